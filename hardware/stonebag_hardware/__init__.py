@@ -1,0 +1,1 @@
+"""Cameras and panels, real and mock. Knows no game."""

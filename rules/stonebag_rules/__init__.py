@@ -1,0 +1,1 @@
+"""The games' rules and odds. Pure: no clock, file or device."""

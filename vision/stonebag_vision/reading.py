@@ -1,0 +1,80 @@
+"""What the reader saw in one picture."""
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Picture = NDArray[np.uint8]  # height x width x 3, in OpenCV's blue, green, red order
+Point = tuple[float, float]
+Outline = tuple[Point, ...]
+Kind = Literal["sun", "earth", "other"]
+
+
+class Doubt(Enum):
+    """Why a reading is unsure: words for the panel, and a sentence that says what to do."""
+
+    DARK = ("Too dark", "It is too dark, or the lens is covered: light the tray and uncover the camera.")
+    GLARE = ("Glare: move lamp", "Glare hides part of the tray: move or soften the lamp.")
+    BLURRED = ("Out of focus", "The picture is blurred: wipe the lens, focus it and hold it still.")
+    HAND = ("Hand in the way", "A hand or sleeve is over the tray: take it away.")
+    FOREIGN = ("Not a stone", "Something on the tray is not one of the stones: take it off.")
+    NOT_A_DIE = ("Not a die", "Something on the tray is not a six-sided die: take it off.")
+    EDGE = ("Move it inward", "Something lies on the rim or half out of view: move it to the middle.")
+    HEAP = ("Spread them out", "Some lie too close to count: spread them out.")
+    FAINT = ("Hard to make out", "Something is hard to make out: move it, or use a plainer surface.")
+    COLOUR = (
+        "Colour unclear",
+        "A stone's colour is unclear: turn it over, or teach the reader these stones.",
+    )
+    NO_COLOUR = ("No colour", "The picture has no colour: take it in colour, under a white lamp.")
+    FACE = ("Pips unclear", "A die's top face is unclear: lay it flat, away from glare.")
+    MOVED = ("New draw?", "These may be the last draw's stones, moved: confirm if it is a new draw.")
+
+    def __init__(self, brief: str, sentence: str) -> None:
+        self.brief = brief
+        self.sentence = sentence
+
+
+@dataclass(frozen=True)
+class Stone:
+    """One object on the tray, in the pixels of the picture that was read."""
+
+    kind: Kind
+    x: float
+    y: float
+    radius: float
+    outline: Outline = ()
+    face: int | None = None
+    colour: tuple[float, float, float] = (0.0, 0.0, 0.0)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Every object found. With a doubt, the counts are only the best guess."""
+
+    stones: tuple[Stone, ...] = ()
+    doubt: Doubt | None = None
+    tray: Outline = ()
+
+    @property
+    def sure(self) -> bool:
+        return self.doubt is None
+
+    @property
+    def reason(self) -> str | None:
+        return self.doubt.sentence if self.doubt else None
+
+    @property
+    def sun(self) -> int:
+        return sum(stone.kind == "sun" for stone in self.stones)
+
+    @property
+    def earth(self) -> int:
+        return sum(stone.kind == "earth" for stone in self.stones)
+
+    @property
+    def faces(self) -> list[int]:
+        return sorted(stone.face for stone in self.stones if stone.face is not None)
