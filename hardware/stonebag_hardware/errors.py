@@ -1,0 +1,5 @@
+"""The error that a device raises."""
+
+
+class DeviceError(Exception):
+    """A camera or panel cannot be used. The message is one sentence with the cause and the cure."""
