@@ -1,0 +1,185 @@
+"""Everything that can be asked of the table. Nothing else writes to the journal."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from stonebag.table.view import Purpose
+from stonebag_rules.bag import Stones
+from stonebag_rules.ruleset import Json, Step
+from stonebag_vision.events import Phase
+from stonebag_vision.reading import Doubt
+
+
+class Refused(Exception):
+    """The table cannot do that, and has changed nothing. The message says why."""
+
+
+class NotFound(Refused):
+    pass
+
+
+class Conflict(Refused):
+    """The request is well formed, but this is not the moment for it."""
+
+
+class Command:
+    pass
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """What the reader made of a picture."""
+
+    stones: Stones
+    doubt: Doubt | None = None
+    jpeg: bytes | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True)
+class HandfulSettled(Command):
+    number: int
+    sighting: Sighting
+
+
+@dataclass(frozen=True)
+class TrayCleared(Command):
+    pass
+
+
+@dataclass(frozen=True)
+class TrayPhase(Command):
+    phase: Phase | None
+
+
+@dataclass(frozen=True)
+class Warn(Command):
+    """A part has failed or, with no `trouble`, has recovered."""
+
+    part: str
+    trouble: str | None
+
+
+@dataclass(frozen=True)
+class MakeCall(Command):
+    """`auto` rules on the stones that lie on the tray, unless they have answered a call already."""
+
+    request: Json
+    secret: bool = False
+    note: str | None = None
+    when: Literal["auto", "now", "next"] = "auto"
+
+
+@dataclass(frozen=True)
+class AdjustCall(Command):
+    """Move the call in play a step, or make one. `talent` also takes in a further stone."""
+
+    step: Step
+
+
+@dataclass(frozen=True)
+class CancelCall(Command):
+    pass
+
+
+@dataclass(frozen=True)
+class Decide(Command):
+    """Answer the call without a handful."""
+
+    given: Json | None = None
+    overrule: Json | None = None
+
+
+@dataclass(frozen=True)
+class EnterDraw(Command):
+    stones: Stones
+    key: str | None = None
+
+
+@dataclass(frozen=True)
+class PhotoDraw(Command):
+    sighting: Sighting
+    key: str | None = None
+
+
+@dataclass(frozen=True)
+class Confirm(Command):
+    """Accept an unconfirmed draw. With no `draw`, the one on show, or else the further stone beside it."""
+
+    draw: int | None = None
+
+
+@dataclass(frozen=True)
+class Amend(Command):
+    """Change a draw or an entry. What is None stays; an empty `overrule` or `note` removes it."""
+
+    draw: int | None = None
+    entry: int | None = None
+    sun: int | None = None
+    earth: int | None = None
+    void: bool | None = None
+    request: Json | None = None  # with a `kind`, another call; without, changes to the one it has
+    overrule: Json | None = None
+    secret: bool | None = None
+    note: str | None = None
+
+
+@dataclass(frozen=True)
+class Undo(Command):
+    pass
+
+
+@dataclass(frozen=True)
+class Redo(Command):
+    pass
+
+
+@dataclass(frozen=True)
+class Act(Command):
+    action: Json
+    secret: bool = False
+    note: str | None = None
+
+
+@dataclass(frozen=True)
+class WriteNote(Command):
+    text: str
+    secret: bool = False
+
+
+@dataclass(frozen=True)
+class SetMode(Command):
+    """What the next handfuls are for. Only `play` counts in the game."""
+
+    mode: Purpose
+
+
+@dataclass(frozen=True)
+class SetTable(Command):
+    name: str | None = None
+    sun: int | None = None
+    earth: int | None = None
+    dice: bool | None = None
+    counted: bool = False
+
+
+@dataclass(frozen=True)
+class StartCampaign(Command):
+    name: str
+    ruleset: str | None = None
+    options: Json = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class OpenCampaign(Command):
+    campaign: int
+
+
+@dataclass(frozen=True)
+class StartNight(Command):
+    title: str | None = None
+
+
+@dataclass(frozen=True)
+class NameNight(Command):
+    night: int
+    title: str

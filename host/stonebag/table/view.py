@@ -1,0 +1,158 @@
+"""What every output draws itself from. The players' copy has had its secrets taken out already."""
+
+from typing import Literal
+
+from stonebag_rules.bag import Bag
+from stonebag_rules.ruleset import Factor, Frozen, Json, Outcome, Tone
+from stonebag_vision.events import Phase
+
+Source = Literal["camera", "photo", "manual"]
+Purpose = Literal["play", "practice", "count"]
+DrawStatus = Literal["confirmed", "unconfirmed", "void"]
+EntryStatus = Literal["counted", "open", "unconfirmed", "void"]
+Stage = Literal["idle", "called", "waiting", "unconfirmed", "outcome", "extra", "secret", "practice", "count"]
+
+
+class CallView(Frozen):
+    """For players, a secret call has only `id` and `secret`."""
+
+    id: int | None
+    secret: bool = False
+    offered: bool = False
+    kind: str | None = None
+    title: str | None = None
+    actor: str | None = None
+    draw: int | None = None
+    need: int | None = None
+    chance: float | None = None
+    factors: tuple[Factor, ...] = ()
+    warning: str | None = None
+    note: str | None = None
+    request: Json | None = None
+
+
+class Problem(Frozen):
+    """Why a handful is unconfirmed."""
+
+    kind: Literal["too_few", "too_many", "unsure", "impossible"]
+    brief: str
+    sentence: str
+
+
+class Counts(Frozen):
+    sun: int
+    earth: int
+
+
+class DrawView(Frozen):
+    """A handful, with the call that it answered and what came of it."""
+
+    id: int
+    campaign: int
+    night: int
+    at: str
+    source: Source
+    purpose: Purpose
+    status: DrawStatus
+    secret: bool
+    entry: int | None
+    sun: int | None = None
+    earth: int | None = None
+    faces: tuple[int, ...] | None = None
+    bag: Bag | None = None
+    problem: Problem | None = None
+    original: Counts | None = None  # what was first recorded, if the GM has changed it
+    picture: str | None = None
+    call: CallView | None = None
+    chance: float | None = None
+    success: bool | None = None
+    outcome: Outcome | None = None
+    overruled: bool | None = None
+    flag: str | None = None
+    note: str | None = None
+
+
+class EntryView(Frozen):
+    """A line of the campaign's story: a roll with its handfuls, or something that took no draw."""
+
+    id: int
+    campaign: int
+    night: int
+    at: str
+    kind: Literal["roll", "action", "note"]
+    status: EntryStatus
+    secret: bool
+    call: CallView | None = None
+    outcome: Outcome | None = None
+    overruled: bool | None = None
+    flag: str | None = None
+    note: str | None = None
+    draws: tuple[DrawView, ...] = ()
+
+
+class Moment(Frozen):
+    """What the table should be told right now."""
+
+    stage: Stage = "idle"
+    headline: str = "Ready"
+    text: str = "Draw when you like."
+    hint: str | None = None
+    tone: Tone = "neutral"
+    draw: DrawView | None = None
+    on_tray: bool = False
+    serial: int = 0  # changes once for each new result: start a reveal, a light or a sound on it
+
+
+class Tally(Frozen):
+    draws: int = 0
+    sun: int = 0
+    earth: int = 0
+
+
+class CampaignView(Frozen):
+    id: int
+    name: str
+    ruleset: str
+    bag: Bag
+
+
+class NightView(Frozen):
+    id: int
+    campaign: int
+    number: int
+    title: str | None
+    started: str
+    bag_counted: bool
+    tally: Tally
+
+
+class View(Frozen):
+    gm: bool = False
+    seq: int = 0
+    epoch: str = ""
+    campaign: CampaignView
+    night: NightView
+    mode: Purpose = "play"
+    phase: Phase | None = None  # None without a working camera
+    veiled: bool = False  # the tray may hold a secret, so its picture is for the GM alone
+    moment: Moment = Moment()
+    call: CallView | None = None  # the next draw's
+    recent: tuple[EntryView, ...] = ()  # newest first
+    board: Json = {}
+    undo: str | None = None  # what undo would take back
+    redo: str | None = None
+    saved: bool = True
+    warnings: dict[str, str] = {}  # by part: camera, panel, journal
+
+
+class EventView(Frozen):
+    """One journal event, with the draws and entries as it left them."""
+
+    seq: int
+    uuid: str
+    type: str
+    at: str
+    campaign: int
+    night: int
+    draws: tuple[DrawView, ...]
+    entries: tuple[EntryView, ...]

@@ -1,0 +1,51 @@
+"""The bag, a handful from it, and the exact odds of a draw."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import comb
+
+MOST_OF_A_COLOUR = 500
+
+
+@dataclass(frozen=True)
+class Stones:
+    """One handful. Dice count as stones, even as Sunstones, and keep their `faces` when these are known."""
+
+    sun: int
+    earth: int
+    faces: tuple[int, ...] = ()
+
+    @property
+    def total(self) -> int:
+        return self.sun + self.earth
+
+    def __str__(self) -> str:
+        kinds = ((self.sun, "Sunstone"), (self.earth, "Earthstone"))
+        return " and ".join(f"{n} {kind}{'s' * (n != 1)}" for n, kind in kinds if n) or "no stones"
+
+
+@dataclass(frozen=True)
+class Bag:
+    """What the table draws from. With `dice`, the stones are set aside and every draw is a roll."""
+
+    sun: int = 10
+    earth: int = 10
+    dice: bool = False
+
+    def can_fill(self, draw: int) -> bool:
+        return self.dice or draw <= self.sun + self.earth
+
+    def can_give(self, stones: Stones) -> bool:
+        return self.dice or (stones.sun <= self.sun and stones.earth <= self.earth)
+
+    def chance_of_exactly(self, draw: int, sun: int) -> Fraction:
+        if self.dice:
+            return Fraction(comb(draw, sun), 2**draw)
+        ways = comb(self.sun, sun) * comb(self.earth, draw - sun)
+        return Fraction(ways, comb(self.sun + self.earth, draw))
+
+    def chance_of_at_least(self, draw: int, need: int) -> Fraction:
+        return sum((self.chance_of_exactly(draw, sun) for sun in range(need, draw + 1)), Fraction(0))
+
+
+DICE = Bag(dice=True)

@@ -1,0 +1,107 @@
+"""What a game must offer to be played at the table.
+
+A game's state is a JSON object that only its rule set understands. The table stores it, works out what each
+ruling changed, and asks again for everything that follows a correction. So every method must be a pure
+function of its arguments, and must leave them as they were.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from pydantic import BaseModel, ConfigDict
+
+from stonebag_rules.bag import Bag, Stones
+
+Json = dict[str, Any]
+Step = Literal["easier", "harder", "talent"]
+Tone = Literal["triumph", "success", "failure", "hurt", "neutral"]
+
+
+class RuleError(Exception):
+    """The rules forbid a request. The message names the rule, in a player's words."""
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Factor(Frozen):
+    """One reason why a call is easier (above zero) or harder."""
+
+    label: str
+    amount: int
+
+
+class Call(Frozen):
+    """A request, fixed into what must be drawn. Once drawn for, it never changes by itself."""
+
+    kind: str
+    title: str
+    actor: str | None = None
+    draw: int
+    need: int | None = None
+    chance: float | None = None
+    factors: tuple[Factor, ...] = ()
+    warning: str | None = None
+    request: Json  # asking this again gives this call
+    terms: Json = {}  # whatever else the rule set needs to resolve it
+
+
+class Outcome(Frozen):
+    success: bool | None = None
+    tone: Tone = "neutral"
+    headline: str  # a word or two, for the panel
+    text: str  # a sentence, for the pages and the chronicle
+    facts: Json = {}
+
+
+@dataclass(frozen=True)
+class Ruling:
+    outcome: Outcome
+    state: Json
+    flag: str | None = None  # why this no longer makes sense, after a correction to something earlier
+
+
+@dataclass(frozen=True)
+class Roll:
+    """What answers a call: any number of handfuls, what was `given` instead, and the GM's last word."""
+
+    handfuls: Sequence[Stones] = ()
+    given: Json | None = None
+    overrule: Json | None = None
+
+
+class RuleSet(Protocol):
+    """Methods raise RuleError, or pydantic's ValidationError, for a request that they cannot follow."""
+
+    name: str
+    title: str
+    about: Json  # what to tell a GM who starts a campaign: its options and their meaning
+    largest_draw: int
+    first_request: Json  # what the panel's buttons adjust when nothing has been called
+    nightfall: Json | None  # an action taken whenever a game night ends
+
+    def start(self, options: Json) -> Json:
+        """A new campaign's state."""
+
+    def call(self, state: Json, request: Json, bag: Bag) -> Call: ...
+
+    def uncalled(self, stones: Stones, bag: Bag) -> Call:
+        """The call that a handful answers when none was made. Resolving it must not involve the state."""
+
+    def offer(self, state: Json) -> Json | None:
+        """The request that comes next by itself, if any."""
+
+    def adjust(self, request: Json, step: Step) -> Json: ...
+
+    def wanted(self, call: Call, handfuls: Sequence[Stones]) -> int:
+        """How many stones the next handful should hold; 0 once these settle the call."""
+
+    def resolve(self, state: Json, call: Call, roll: Roll) -> Ruling: ...
+
+    def act(self, state: Json, action: Json, key: int) -> Ruling:
+        """Do what takes no draw. `key` is unique and stable, to number whatever the action creates."""
+
+    def board(self, state: Json, bag: Bag) -> Json:
+        """The state as the pages show it."""
