@@ -12,7 +12,7 @@ Picture = NDArray[np.uint8]  # height x width x 3, in OpenCV's blue, green, red 
 @dataclass(frozen=True)
 class Frame:
     picture: Picture = field(repr=False)
-    at: float  # seconds, never falling: video time for a file, a monotonic clock for a live camera
+    at: float  # seconds on the camera's own clock, never falling: video time for a file
 
 
 class Camera(Protocol):
