@@ -31,10 +31,7 @@ def split_frames(stream: BufferedReader) -> Iterator[bytes]:
 def _open(source: str, settings: CameraSettings) -> cv2.VideoCapture:
     if "://" in source:
         return cv2.VideoCapture(source, cv2.CAP_FFMPEG)
-    if source.isdecimal():
-        capture = cv2.VideoCapture(int(source))
-    else:
-        capture = cv2.VideoCapture(source, cv2.CAP_V4L2)
+    capture = cv2.VideoCapture(int(source)) if source.isdecimal() else cv2.VideoCapture(source, cv2.CAP_V4L2)
     if settings.width > 640:  # too much for USB 2 uncompressed
         capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
     capture.set(cv2.CAP_PROP_FRAME_WIDTH, settings.width)

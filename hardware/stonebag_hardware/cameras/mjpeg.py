@@ -8,7 +8,7 @@ _LARGEST = 16_000_000
 
 
 def split_jpegs(stream: BufferedReader) -> Iterator[bytes]:
-    """Noise and frames that lack an end are dropped. The frames must hold no thumbnails, as the Pi's do not."""
+    """Drops noise and unfinished frames. It would mistake a thumbnail for a frame; the Pi's have none."""
     pending = bytearray()
     while chunk := stream.read1(1 << 16):
         searched = max(0, len(pending) - 1)

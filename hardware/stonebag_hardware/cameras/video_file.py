@@ -36,7 +36,7 @@ def _check_readable(path: Path) -> None:
                 raise DeviceError(f"{path} is empty: record or copy the video again.")
     except FileNotFoundError:
         raise DeviceError(
-            f"There is no file or camera {path}: name a video file, a camera's number, a URL, usb, pi or mock."
+            f"There is no file or camera {path}: name a video, a camera's number, a URL, usb, pi or mock."
         ) from None
     except OSError as error:
         raise DeviceError(f"{path} cannot be read ({error.strerror}): check its name and owner.") from None

@@ -7,6 +7,7 @@ from typing import Literal, Protocol, get_args
 WIDTH, HEIGHT = 128, 64
 PICTURE_BYTES = WIDTH * HEIGHT // 8
 HOLD_SECONDS = 1.0
+STARTING = "The panel is starting."  # its `problem` until the first attempt has ended
 
 Colour = tuple[int, int, int]
 Shape = Literal["off", "steady", "breathe", "blink", "spin", "sunrise", "ebb"]

@@ -22,7 +22,8 @@ def mottle(random: np.random.Generator, shape: tuple[int, ...], across: float, d
     """Smooth noise of about unit spread whose blotches are `across` pixels wide and `down` tall."""
     height, width = shape[:2]
     coarse = random.standard_normal((int(height / (down or across)) + 2, int(width / across) + 2), np.float32)
-    return cv2.resize(coarse, (width, height), interpolation=cv2.INTER_CUBIC)
+    smooth: Field = cv2.resize(coarse, (width, height), interpolation=cv2.INTER_CUBIC)
+    return smooth
 
 
 def centred_grid(width: int, height: int, angle: float = 0.0) -> tuple[Field, Field]:
@@ -36,13 +37,14 @@ def outside_box(x: Field, y: Field, half_width: float, half_height: float, corne
     """How far each pixel lies outside a rounded box; negative within."""
     across, down = np.abs(x) - half_width + corner, np.abs(y) - half_height + corner
     beyond: Field = np.hypot(np.maximum(across, 0), np.maximum(down, 0))
-    within: Field = np.minimum(np.maximum(across, down), 0)
-    return beyond + within - corner
+    distance: Field = beyond + np.minimum(np.maximum(across, down), 0) - corner
+    return distance
 
 
 def ramp(field: Field) -> Field:
     """1 where the field is positive and 0 where it is negative, with a pixel's soft edge."""
-    return np.clip(field + 0.5, 0, 1)
+    soft: Field = np.clip(field + 0.5, 0, 1)
+    return soft
 
 
 def lit(colour: Field, relief: Field, gloss: float = 0.0) -> Field:

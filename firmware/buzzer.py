@@ -1,0 +1,42 @@
+"""Short tunes on a passive piezo, played without holding anything else up."""
+
+import time
+
+import machine
+
+import pins
+
+# Hertz and milliseconds; 0 Hz is a rest.
+TUNES = {
+    "none": (),
+    "tick": ((1800, 20),),
+    "rise": ((523, 90), (659, 90), (784, 90), (1047, 240)),
+    "fall": ((392, 160), (311, 160), (262, 280)),
+    "query": ((660, 70), (0, 60), (740, 110)),
+}
+
+
+class Buzzer:
+    def __init__(self) -> None:
+        self._output = machine.PWM(machine.Pin(pins.BUZZER))
+        self._notes: list[tuple[int, int]] = []
+        self._until: int | None = None
+        self.silence()
+
+    def play(self, notes: tuple[tuple[int, int], ...], now: int) -> None:
+        self._notes, self._until = list(notes), now
+
+    def silence(self) -> None:
+        self._output.duty_u16(0)
+        self._until = None
+
+    def step(self, now: int) -> None:
+        if self._until is None or time.ticks_diff(now, self._until) < 0:
+            return
+        self.silence()
+        if self._notes:
+            pitch, length = self._notes.pop(0)
+            self._until = time.ticks_add(now, length)
+            if pitch:
+                self._output.freq(pitch)
+                self._output.duty_u16(32768)

@@ -1,0 +1,1 @@
+"""The display, the lights and the buttons, whichever panel they are on."""

@@ -1,0 +1,189 @@
+"""What the buttons do. Time is passed in, and one thread makes every call."""
+
+import contextlib
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from stonebag.panel.machine import Hotspot, Machine
+from stonebag.panel.pictures import Card, card_picture
+from stonebag.panel.render import light, render, status
+from stonebag.panel.screens import (
+    Choice,
+    Counting,
+    Joining,
+    Menu,
+    Notice,
+    Pairing,
+    Screen,
+    ShuttingDown,
+    Teaching,
+)
+from stonebag.panel.services import Services
+from stonebag.table.commands import (
+    AdjustCall,
+    Amend,
+    CancelCall,
+    Command,
+    Confirm,
+    EnterDraw,
+    Redo,
+    Refused,
+    Undo,
+)
+from stonebag.table.view import DrawView, View
+from stonebag_hardware.panels.panel import Press, Scene
+from stonebag_rules.bag import Stones
+
+_WAKING = Scene(card_picture(Card("stonebag", "Starting")), status="busy")
+_AWAITING_CONFIRMATION = ("unconfirmed", "waiting", "extra", "count")
+
+
+class Controller:
+    def __init__(self, services: Services, machine: Machine) -> None:
+        self._services, self._machine = services, machine
+        self._view: View | None = None
+        self._screen: Screen | None = None
+        self._pressed_at = 0.0
+        self._locked = False
+        self._hotspot: Hotspot | None = None
+        self._was_paired = True
+        self._has_welcomed = False
+
+    def scene(self, *, public: bool = False) -> Scene:
+        if self._view is None:
+            return _WAKING
+        if self._screen is None or (public and self._screen.is_private):
+            return render(self._view)
+        return Scene(self._screen.picture(), light(self._view), status(self._view))
+
+    def lock(self, locked: bool) -> None:
+        """Locked, the buttons only call and confirm: no menu, so no pairing, undo, teaching or shutdown."""
+        if locked and not self._locked:
+            self._open(None)
+        self._locked = locked
+
+    def show(self, view: View) -> None:
+        before, self._view = self._view, view
+        has_moved_on = before is not None and _play(view) != _play(before) and view.moment.stage != "idle"
+        if self._screen and self._screen.yields_to_play and has_moved_on:
+            self._open(None)
+
+    def press(self, press: Press, now: float) -> None:
+        self._pressed_at = now
+        if self._view is None:
+            return
+        if self._screen and not isinstance(self._screen, Notice):
+            self._attempt(partial(self._screen.press, press.button))
+        else:
+            self._attempt(partial(self._play_with, press, self._view))
+
+    def tick(self, now: float) -> None:
+        if self._view is None:
+            return
+        if self._screen and now - self._pressed_at >= self._screen.patience:
+            self._open(None)
+        if self._screen:
+            with contextlib.suppress(Refused):
+                self._screen.tick(now)
+        if not self._locked:
+            self._help_to_connect(self._view, now)
+
+    def close(self) -> None:
+        self._open(None)
+
+    def _open(self, screen: Screen | None) -> None:
+        leaving, self._screen = self._screen, screen
+        if leaving and leaving is not screen:
+            with contextlib.suppress(Refused):
+                leaving.leave()
+
+    def _attempt(self, action: Callable[[], Screen | None]) -> None:
+        try:
+            self._open(action())
+        except Refused as refusal:
+            self._open(Notice(Card("Not done", str(refusal))))
+
+    def _help_to_connect(self, view: View, now: float) -> None:
+        """Unasked, show the way in at a first start and when the hotspot comes on, until it is used."""
+        hotspot, is_paired = self._machine.hotspot(), self._services.has_paired_device()
+        if self._screen and self._screen.is_private:
+            is_used = is_paired and not self._was_paired
+            if is_used or (isinstance(self._screen, Joining) and not hotspot):
+                self._open(None)
+        is_due = (hotspot and hotspot != self._hotspot) or not (is_paired or self._has_welcomed)
+        is_free = self._screen is None or self._screen.is_private
+        if is_due and is_free and view.moment.stage == "idle":
+            self._pressed_at = now
+            pair = None if is_paired else partial(Pairing, self._services, math.inf)
+            if hotspot:
+                self._open(Joining(hotspot, pair, 300 if is_paired else math.inf))
+            elif pair:
+                self._attempt(pair)
+        self._hotspot, self._was_paired, self._has_welcomed = hotspot, is_paired, True
+
+    def _play_with(self, press: Press, view: View) -> Screen | None:
+        if press.held:
+            if self._locked:
+                return Notice(Card("Locked", "The menu is for the GM."), patience=2)
+            if press.button == "easier" and (draw := _latest_draw(view)):
+                return self._correct(draw)
+            return self._undo() if press.button == "confirm" else Menu(list(self._choices(view)))
+        if press.button != "confirm":
+            self._send(AdjustCall(press.button))
+        elif view.moment.stage in _AWAITING_CONFIRMATION:
+            self._send(Confirm())
+        elif self._screen is None and not self._locked:
+            return Notice(
+                Card(
+                    "Buttons",
+                    "Easier, Harder and Talent make the call.",
+                    "Hold OK to undo",
+                    note="Hold Talent for the menu",
+                )
+            )
+        return None
+
+    def _choices(self, view: View) -> Iterator[Choice]:
+        if draw := _latest_draw(view):
+            yield "Correct last draw", partial(self._correct, draw)
+        yield (
+            "Enter a draw",
+            lambda: Counting([0, 0], lambda sun, earth: self._send(EnterDraw(Stones(sun, earth)))),
+        )
+        if view.call:
+            yield "Cancel the call", partial(self._send, CancelCall())
+        yield "Undo", self._undo
+        yield "Redo", partial(self._send, Redo())
+        yield "Pair a phone", self._pair
+        if not view.campaign.bag.dice:
+            yield "Teach the stones", partial(Teaching, self._services, view.mode)
+        if self._machine.power_off_file:
+            yield "Shut down", partial(ShuttingDown, self._machine)
+
+    def _send(self, command: Command) -> None:
+        self._services.send(command)
+
+    def _undo(self) -> Screen:
+        self._send(Undo())
+        return Notice(Card("Undone", "Redo is in the menu."), patience=2)
+
+    def _correct(self, draw: DrawView) -> Screen:
+        counts = [draw.sun or 0, draw.earth or 0]
+        return Counting(counts, lambda sun, earth: self._send(Amend(draw=draw.id, sun=sun, earth=earth)))
+
+    def _pair(self) -> Screen:
+        pair = partial(Pairing, self._services)
+        hotspot = self._machine.hotspot()
+        return Joining(hotspot, pair) if hotspot else pair()
+
+
+def _play(view: View) -> tuple[object, ...]:
+    return view.moment.stage, view.moment.serial, view.call
+
+
+def _latest_draw(view: View) -> DrawView | None:
+    """None if it is secret: correcting it would put its stones on the display."""
+    earlier = (draw for entry in view.recent for draw in reversed(entry.draws) if draw.status != "void")
+    draw = view.moment.draw or next(earlier, None)
+    return None if draw is None or draw.secret or view.moment.stage == "secret" else draw

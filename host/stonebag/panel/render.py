@@ -1,0 +1,96 @@
+"""The one pure function from the players' view to what every panel shows."""
+
+import io
+from dataclasses import replace
+
+from PIL import Image
+
+from stonebag.panel.pictures import Card, Icon, Token, card_picture, stone_tokens
+from stonebag.table.view import CallView, View
+from stonebag_hardware.panels.panel import HEIGHT, WIDTH, Light, Scene, Status
+from stonebag_rules.ruleset import Tone
+
+_DARK = (0, 0, 0)
+
+# Each differs in shape and sign as well as colour. None flashes over twice a second, and all end.
+_OUTCOMES: dict[Tone, tuple[Icon | None, Light]] = {
+    "triumph": ("star", Light("spin", ((255, 225, 120), (150, 70, 0)), 700, 6000, "rise")),
+    "success": ("tick", Light("sunrise", ((255, 60, 0), (255, 175, 40)), 900, 6000, "rise")),
+    "failure": ("cross", Light("ebb", ((110, 150, 255), (30, 40, 110)), 1500, 4000, "fall")),
+    "hurt": ("wound", Light("blink", ((255, 0, 0), _DARK), 600, 3600, "fall")),
+    "neutral": (None, Light("steady", ((200, 200, 200), _DARK), 1000, 2000, "tick")),
+}
+_ASKING = Light("breathe", ((200, 70, 255), _DARK), 1200, 30_000, "query")
+_CALLED = Light("breathe", ((130, 120, 100), _DARK), 4000, 60_000)
+
+_WARNINGS = {"journal": "RECORD AT RISK", "camera": "NO CAMERA"}
+
+
+def render(view: View) -> Scene:
+    return Scene(card_picture(card(view)), light(view), status(view))
+
+
+def png(scene: Scene) -> bytes:
+    file = io.BytesIO()
+    Image.frombytes("1", (WIDTH, HEIGHT), scene.picture).save(file, "PNG")
+    return file.getvalue()
+
+
+def light(view: View) -> Light:
+    moment = view.moment
+    if moment.stage == "idle":
+        return Light()
+    if moment.stage in ("called", "waiting"):
+        return replace(_CALLED, cue=view.call.id or 0 if view.call else 0)
+    if moment.stage == "unconfirmed":
+        return replace(_ASKING, cue=moment.serial)
+    return replace(_OUTCOMES[_tone(view)][1], cue=moment.serial)
+
+
+def status(view: View) -> Status:
+    if _warning(view):
+        return "fault"
+    return "busy" if view.phase == "moving" else "ok"
+
+
+def card(view: View) -> Card:
+    moment = view.moment
+    plain = Card(moment.headline, moment.text, moment.hint or "", warning=_warning(view))
+    if moment.stage == "idle":
+        return replace(plain, hint=plain.hint or "Hold Talent for the menu")
+    if moment.stage == "secret":
+        return plain
+    if moment.stage == "called":
+        wanted = stone_tokens(wanted=view.call.draw or 0) if view.call else ()
+        return replace(plain, tokens=wanted, note=_odds(view.call))
+    if moment.stage == "unconfirmed":
+        return replace(plain, icon="query", tokens=_drawn(view), hint="OK: accept · Hold +: fix")
+    tokens = _drawn(view)
+    if moment.stage == "waiting" and moment.draw and moment.draw.call:
+        tokens += stone_tokens(wanted=(moment.draw.call.draw or 0) - len(tokens))
+    is_next = moment.stage in ("outcome", "extra") and view.call and view.call.offered and view.call.actor
+    note = f"Next: {view.call.actor}" if view.call and is_next else ""
+    return replace(plain, icon=_OUTCOMES[_tone(view)][0], tokens=tokens, note=note)
+
+
+def _tone(view: View) -> Tone:
+    return view.moment.tone if view.moment.stage in ("outcome", "extra") else "neutral"
+
+
+def _drawn(view: View) -> tuple[Token, ...]:
+    draw = view.moment.draw
+    return stone_tokens(draw.sun or 0, draw.earth or 0) if draw else ()
+
+
+def _odds(call: CallView | None) -> str:
+    if call is None or call.need is None or call.chance is None:
+        return ""
+    # A chance that is not a certainty is never shown as one.
+    percent = min(99, max(1, round(100 * call.chance))) if 0 < call.chance < 1 else round(100 * call.chance)
+    return f"Need {call.need} · {percent}%"
+
+
+def _warning(view: View) -> str:
+    if not view.saved:
+        return "NOT SAVED"
+    return next((words for part, words in _WARNINGS.items() if part in view.warnings), "")
