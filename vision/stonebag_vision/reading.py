@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 Picture = NDArray[np.uint8]  # height x width x 3, in OpenCV's blue, green, red order
 Point = tuple[float, float]
 Outline = tuple[Point, ...]
+Colour = tuple[float, float, float]  # lightness, warmth and greenness: see colour.py
 Kind = Literal["sun", "earth", "other"]
 
 
@@ -18,7 +19,8 @@ class Doubt(Enum):
 
     DARK = ("Too dark", "It is too dark, or the lens is covered: light the tray and uncover the camera.")
     GLARE = ("Glare: move lamp", "Glare hides part of the tray: move or soften the lamp.")
-    BLURRED = ("Out of focus", "The picture is blurred: wipe the lens, focus it and hold it still.")
+    BLANK = ("Check the lens", "The picture shows no detail: uncover the lens, wipe it and focus it.")
+    COVERED = ("Tray covered", "Something covers part of the tray: take it off.")
     HAND = ("Hand in the way", "A hand or sleeve is over the tray: take it away.")
     FOREIGN = ("Not a stone", "Something on the tray is not one of the stones: take it off.")
     NOT_A_DIE = ("Not a die", "Something on the tray is not a six-sided die: take it off.")
@@ -31,6 +33,10 @@ class Doubt(Enum):
     )
     NO_COLOUR = ("No colour", "The picture has no colour: take it in colour, under a white lamp.")
     FACE = ("Pips unclear", "A die's top face is unclear: lay it flat, away from glare.")
+    SWAPPED = (
+        "Stones swapped?",
+        "Some stones were taken and others put down: clear the tray and draw again.",
+    )
     MOVED = ("New draw?", "These may be the last draw's stones, moved: confirm if it is a new draw.")
 
     def __init__(self, brief: str, sentence: str) -> None:
@@ -48,7 +54,7 @@ class Stone:
     radius: float
     outline: Outline = ()
     face: int | None = None
-    colour: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    colour: Colour = (0.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True)

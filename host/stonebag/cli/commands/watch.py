@@ -1,0 +1,57 @@
+"""`stonebag watch`: tell each draw that a camera or video shows."""
+
+import contextlib
+import json
+import sys
+from typing import Annotated
+
+import typer
+
+from stonebag.cli import picture_options as options
+from stonebag.errors import InputError
+from stonebag_hardware.cameras import open_camera, require_picture
+from stonebag_hardware.cameras.camera import Camera, Frame
+from stonebag_hardware.errors import DeviceError
+from stonebag_vision.events import Settled
+from stonebag_vision.watcher import Watcher
+
+
+def _tell(draw: Settled, seconds: float, dice: bool, as_json: bool) -> None:
+    line = {"draw": draw.handful, "at": round(seconds, 3), **options.verdict(draw.reading, dice)}
+    words = f"{seconds:7.1f} s  draw {draw.handful}: {options.in_words(draw.reading)}"
+    print(json.dumps(line) if as_json else words, flush=True)
+
+
+def _watch(camera: Camera, watcher: Watcher, dice: bool, as_json: bool) -> None:
+    frame: Frame | None = require_picture(camera)
+    start, told_problem = frame.at if frame else 0.0, None
+    while frame or not camera.ended:
+        for event in watcher.see(frame.picture, frame.at) if frame else ():
+            if isinstance(event, Settled):
+                _tell(event, event.at - start, dice, as_json)
+        frame = camera.read()
+        if camera.problem and camera.problem != told_problem and not camera.ended:
+            print(camera.problem, file=sys.stderr)
+        told_problem = camera.problem
+    if camera.problem:
+        raise InputError(camera.problem)
+
+
+def command(
+    source: Annotated[
+        str, typer.Argument(help="A video file, a camera's number or path, a stream URL, or pi.")
+    ],
+    profile: options.ProfileOption = None,
+    dice: options.DiceOption = False,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Print a line for each draw in a video or in front of a camera. Records nothing."""
+    watcher = Watcher(options.make_reader(profile, dice))
+    try:
+        camera = open_camera(source)
+        if camera is None:
+            raise typer.BadParameter("name a camera or a video to watch.", param_hint="SOURCE")
+        with contextlib.closing(camera), contextlib.suppress(KeyboardInterrupt):
+            _watch(camera, watcher, dice, as_json)
+    except DeviceError as error:
+        raise InputError(str(error)) from None

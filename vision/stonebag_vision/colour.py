@@ -1,0 +1,38 @@
+"""Colour as the reader measures it.
+
+A colour is three logarithms: lightness, warmth (red over blue) and greenness. A change of exposure or of
+lamp then adds the same amount to every colour in the picture, so the tray shows how much to take off.
+"""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from stonebag_vision.inputs import Floats
+from stonebag_vision.reading import Colour, Picture
+from stonebag_vision.things import Thing
+
+_LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 10)  # the 10 steadies channels that are nearly black
+_AXES = np.array([[1 / 3, 1 / 3, 1 / 3], [-1, 0, 1], [-0.5, 1, -0.5]], np.float32)
+
+
+def measured(picture: Picture) -> Floats:
+    return np.asarray(cv2.transform(cv2.LUT(picture, _LOGARITHM), _AXES), np.float32)
+
+
+def as_colour(values: NDArray[Any]) -> Colour:
+    return float(values[0]), float(values[1]), float(values[2])
+
+
+def middle_colour(colours: Floats) -> Colour:
+    """The mean of the middle half, which veins, speckles and highlights do not move."""
+    ordered, quarter = np.sort(colours.reshape(-1, 3), axis=0), colours.size // 12
+    return as_colour(ordered[quarter : len(ordered) - quarter].mean(0))
+
+
+def colour_of(thing: Thing) -> Colour:
+    """Measured away from the outline, where the tray's colour bleeds in."""
+    inner = cv2.erode(thing.mask, np.ones((5, 5), np.uint8))
+    return middle_colour(measured(thing.close_up)[(inner if inner.any() else thing.mask) > 0])

@@ -1,0 +1,76 @@
+"""Turns pictures into what the networks take. Training calls the same functions."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from stonebag_vision.reading import Picture
+
+Floats = NDArray[np.float32]
+CLOSE_UP = 48
+WINDOW_RADII = 1.8  # from a close-up's centre to its side, in radii of the thing shown
+
+
+def resized(picture: NDArray[Any], width: int, height: int) -> Picture:
+    """Halving is much quicker than shrinking by an odd factor, so do all of it that fits first."""
+    while picture.shape[1] >= 2 * width and picture.shape[0] >= 2 * height:
+        even = picture[: picture.shape[0] & ~1, : picture.shape[1] & ~1]
+        picture = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    if picture.shape[:2] != (height, width):
+        picture = cv2.resize(picture, (width, height), interpolation=cv2.INTER_LINEAR)
+    return picture
+
+
+def colour_gain(picture: Picture, empty: Picture) -> Floats:
+    """What the empty tray's channels must be multiplied by to match this picture's light."""
+    step = max(1, picture.shape[0] // 24)
+    ratios = (picture[::step, ::step] + np.float32(4)) / (empty[::step, ::step] + np.float32(4))
+    return np.asarray(np.median(ratios.reshape(-1, 3), axis=0), np.float32)
+
+
+def finder_input(picture: Picture, empty: Picture | None) -> Floats:
+    """Seven planes: the picture, its change from the empty tray, and whether there is an empty tray."""
+    level = sum(cv2.mean(picture)) / 3
+    scale = np.float32(1 / (0.4 * level + 16))
+    planes = np.zeros((7, *picture.shape[:2]), np.float32)
+    planes[:3] = cv2.split(picture)
+    if empty is not None:
+        planes[3:6] = cv2.split(empty)
+        planes[3:6] *= -colour_gain(picture, empty)[:, None, None]
+        planes[3:6] += planes[:3]
+        planes[3:6] *= 2 * scale
+        planes[6] = 1
+    planes[:3] -= np.float32(level)
+    planes[:3] *= scale
+    return planes
+
+
+def window(picture: NDArray[Any], placing: NDArray[Any], side: int, smooth: bool = True) -> Picture:
+    """Sample a square from the picture; `placing` maps the square's pixels to the picture's."""
+    flags = cv2.WARP_INVERSE_MAP | (cv2.INTER_LINEAR if smooth else cv2.INTER_NEAREST)
+    return np.asarray(
+        cv2.warpAffine(picture, placing, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    )
+
+
+def placing_at(x: float, y: float, reach: float, side: int, turn: float = 0.0) -> NDArray[np.float64]:
+    step, middle = 2 * reach / side, (side - 1) / 2
+    cos, sin = step * np.cos(turn), step * np.sin(turn)
+    return np.array([[cos, -sin, x - middle * (cos - sin)], [sin, cos, y - middle * (sin + cos)]])
+
+
+def close_up(picture: Picture, x: float, y: float, reach: float, turn: float = 0.0) -> Picture:
+    """The square within `reach` of a point, sampled finely and then averaged so that grain does not alias."""
+    side = CLOSE_UP
+    while side < 1.5 * reach and side < 8 * CLOSE_UP:
+        side *= 2
+    return resized(window(picture, placing_at(x, y, reach, side, turn), side), CLOSE_UP, CLOSE_UP)
+
+
+def inspector_input(close_ups: list[Picture]) -> Floats:
+    planes = np.ascontiguousarray(np.stack(close_ups).transpose(0, 3, 1, 2), np.float32)
+    planes -= planes.mean((1, 2, 3), keepdims=True)
+    planes /= planes.std((1, 2, 3), keepdims=True) + 8
+    return planes

@@ -1,0 +1,62 @@
+"""Runs the two fitted networks with OpenCV. `vision/training` makes them."""
+
+from dataclasses import dataclass
+from importlib.resources import files
+
+import cv2
+import numpy as np
+
+from stonebag_vision.inputs import Floats, finder_input, inspector_input
+from stonebag_vision.reading import Picture
+
+_FINDER_STRIDE = 32
+
+
+@dataclass(frozen=True)
+class Maps:
+    """Chances from 0 to 1 over a picture, at half the size that the finder was shown."""
+
+    solid: Floats  # part of a stone, a die or the like
+    core: Floats  # 0 at such a thing's outline, 1 at its middle
+    hand: Floats
+    clutter: Floats  # pencils and other long things
+
+
+def _load(name: str) -> cv2.dnn.Net:
+    model = (files("stonebag_vision") / "models" / f"{name}.onnx").read_bytes()
+    return cv2.dnn.readNetFromONNX(np.frombuffer(model, np.uint8))
+
+
+def _chances(logits: Floats) -> Floats:
+    return np.asarray(1 / (1 + np.exp(-logits.clip(-20, 20))), np.float32)
+
+
+def _unfolded(blocks: Floats) -> Floats:
+    """Four planes, each holding one corner of every 2x2 block, to one plane of twice the size."""
+    _, height, width = blocks.shape
+    return blocks.reshape(2, 2, height, width).transpose(2, 0, 3, 1).reshape(2 * height, 2 * width)
+
+
+class Networks:
+    def __init__(self) -> None:
+        self._finder, self._inspector = _load("finder"), _load("inspector")
+
+    def find(self, picture: Picture, empty: Picture | None) -> Maps:
+        height, width = picture.shape[:2]
+
+        def padded(shown: Picture) -> Picture:
+            below, beside = -height % _FINDER_STRIDE, -width % _FINDER_STRIDE
+            return np.asarray(cv2.copyMakeBorder(shown, 0, below, 0, beside, cv2.BORDER_REPLICATE))
+
+        self._finder.setInput(finder_input(padded(picture), None if empty is None else padded(empty))[None])
+        planes = _chances(np.asarray(self._finder.forward())[0, :, : height // 4, : width // 4])
+        hand, clutter = (plane.repeat(2, 0).repeat(2, 1) for plane in planes[8:])
+        return Maps(_unfolded(planes[:4]), _unfolded(planes[4:8]), hand, clutter)
+
+    def inspect(self, close_up: Picture) -> tuple[Floats, Floats]:
+        """The chance of each class, and a mask of the thing in the middle at half the close-up's size."""
+        # One at a time: OpenCV sets the network up anew whenever the batch changes size.
+        self._inspector.setInput(inspector_input([close_up]))
+        row = np.asarray(self._inspector.forward(), np.float32).ravel()
+        odds = np.exp(row[:11] - row[:11].max())
+        return odds / odds.sum(), _unfolded(_chances(row[11:]).reshape(4, 12, 12))

@@ -1,0 +1,75 @@
+"""One picture in, one reading out."""
+
+import numpy as np
+
+from stonebag_vision.colour import colour_of
+from stonebag_vision.kinds import judge_kinds
+from stonebag_vision.networks import Networks
+from stonebag_vision.profile import Profile
+from stonebag_vision.reading import Doubt, Kind, Outline, Picture, Reading, Stone
+from stonebag_vision.scene import Scene, examine
+from stonebag_vision.things import Thing
+
+_CLEARLY_A_STONE = 0.6
+_CLEAR_FACE = 0.85
+
+
+def _stone(scene: Scene, thing: Thing, kind: Kind, face: int | None = None) -> Stone:
+    x, y = thing.x + scene.origin[0], thing.y + scene.origin[1]
+    return Stone(kind, x, y, thing.radius, scene.placed(thing.outline), face, colour_of(thing))
+
+
+class Reader:
+    """Reads stones, or with `dice` the top faces of dice. A reader belongs to one thread."""
+
+    def __init__(
+        self, profile: Profile | None = None, *, dice: bool = False, corners: Outline | None = None
+    ) -> None:
+        self.profile, self.dice, self.corners = profile, dice, corners
+        self._networks = Networks()
+
+    def read(self, picture: Picture, empty: Picture | None = None) -> Reading:
+        return self.judge(self.examine(picture, empty))
+
+    def examine(self, picture: Picture, empty: Picture | None = None) -> Scene:
+        return examine(self._networks, picture, empty, self.corners)
+
+    def judge(self, scene: Scene) -> Reading:
+        doubts = set(scene.doubts)
+        stones = self._dice(scene, doubts) if self.dice else self._stones(scene, doubts)
+        first_to_mend = next((doubt for doubt in Doubt if doubt in doubts), None)
+        return Reading(tuple(stones), first_to_mend, scene.placed(scene.tray.outline))
+
+    def _dice(self, scene: Scene, doubts: set[Doubt]) -> list[Stone]:
+        dice = []
+        for thing in scene.things:
+            if thing.sort != "die":
+                doubts.add(Doubt.NOT_A_DIE)
+                dice.append(_stone(scene, thing, "other"))
+                continue
+            face = int(thing.face_chances.argmax()) + 1
+            if thing.face_chances.max() < _CLEAR_FACE:
+                doubts.add(Doubt.FACE)
+            dice.append(_stone(scene, thing, "earth" if face % 2 else "sun", face))
+        return dice
+
+    def _stones(self, scene: Scene, doubts: set[Doubt]) -> list[Stone]:
+        coins = bool(self.profile and self.profile.coins)
+        playable = [
+            thing
+            for thing in scene.things
+            if thing.chance("stone") + coins * thing.chance("coin") > _CLEARLY_A_STONE * thing.presence
+        ]
+        others = [_stone(scene, thing, "other") for thing in scene.things if thing not in playable]
+        known_surface = self.profile.surface if self.profile else scene.empty_surface or scene.tray.surface
+        drift = np.subtract(scene.tray.surface, known_surface)
+        verdicts = judge_kinds([colour_of(thing) for thing in playable], self.profile, drift)
+        if others:
+            doubts.add(Doubt.FOREIGN)
+        if scene.greyscale and playable:
+            doubts.add(Doubt.NO_COLOUR)
+        if not all(settled for _, settled in verdicts):
+            doubts.add(Doubt.COLOUR)
+        return [
+            _stone(scene, thing, kind) for thing, (kind, _) in zip(playable, verdicts, strict=True)
+        ] + others

@@ -1,0 +1,141 @@
+"""What lies on the tray and what makes that doubtful, before any stone is given a kind."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from stonebag_vision import view
+from stonebag_vision.colour import measured, middle_colour
+from stonebag_vision.inputs import WINDOW_RADII, Floats, close_up, inspector_input, resized
+from stonebag_vision.networks import Networks
+from stonebag_vision.reading import Colour, Doubt, Outline, Picture
+from stonebag_vision.survey import Survey, survey
+from stonebag_vision.things import Thing
+from stonebag_vision.tray import Tray, find_tray, thumbnail
+
+_MARGIN = 0.06  # kept around given corners, to see what lies across them
+_GRIT = 0.3  # of the usual radius
+_FEATURELESS = 0.0035
+
+
+@dataclass(frozen=True)
+class Scene:
+    """All but `origin` is in the pixels of `picture`, the part of the view that was examined."""
+
+    picture: Picture
+    origin: tuple[int, int]
+    survey: Survey
+    tray: Tray
+    things: list[Thing]
+    doubts: set[Doubt]
+    greyscale: bool
+    empty_surface: Colour | None
+
+    def placed(self, points: Floats) -> Outline:
+        return tuple((x + self.origin[0], y + self.origin[1]) for x, y in points.tolist())
+
+
+class OutsidePictureError(ValueError):
+    """The corners given for the tray leave none of the picture."""
+
+
+def _crop(picture: Picture, corners: Floats) -> tuple[slice, slice]:
+    size = np.array(picture.shape[1::-1])
+    low, high = corners.min(0).clip(0, size), corners.max(0).clip(0, size)
+    if (high - low).min() < 8:
+        raise OutsidePictureError
+    margin = _MARGIN * (high - low).min()
+    (left, top), (right, bottom) = (low - margin).clip(0).astype(int), (high + margin).astype(int)
+    return np.s_[top:bottom, left:right]
+
+
+def _is_fixture(thing: Thing, empty: Picture) -> bool:
+    """It is in the empty tray's picture too: a knot, a printed flower, the GM's mug."""
+    spot = thing.spot
+    before = close_up(empty, spot.x, spot.y, spot.radius * WINDOW_RADII)
+    now, then = (planes.transpose(1, 2, 0) for planes in inspector_input([thing.close_up, before]))
+    now, then = (np.ascontiguousarray(planes - planes.mean((0, 1))) for planes in (now, then))
+    return float(cv2.matchTemplate(then[5:-5, 5:-5], now[8:-8, 8:-8], cv2.TM_CCOEFF_NORMED).max()) > 0.88
+
+
+def _largest_patch(chances: Floats, within: Picture) -> int:
+    """The area, in thumbnail pixels, of the largest likely patch that reaches into `within`."""
+    if chances.max() < 0.5:
+        return 0
+    likely = (cv2.resize(chances, within.shape[::-1]) > 0.5).astype(np.uint8)
+    _, patches, stats, _ = cv2.connectedComponentsWithStats(likely)
+    reaching = np.unique(patches[(likely & within) > 0])
+    return int(stats[reaching, cv2.CC_STAT_AREA].max(initial=0))
+
+
+def _on_tray(
+    found: Survey, tray: Tray, picture: Picture, empty: Picture | None, doubts: set[Doubt]
+) -> list[Thing]:
+    height, width = picture.shape[:2]
+    usual = float(np.median([thing.radius for thing in found.things])) if found.things else 0.0
+    things = []
+    for thing in found.things + found.maybes:
+        place = tray.place_of(thing)
+        if (
+            place == "outside"
+            or thing.radius < _GRIT * usual
+            or (empty is not None and _is_fixture(thing, empty))
+        ):
+            continue
+        if thing in found.maybes:
+            touches = any(thing.share_within(other) > 0 for other in found.things)
+            doubts.add(Doubt.HEAP if touches else Doubt.FAINT)
+            continue
+        things.append(thing)
+        if place == "edge" or min(thing.x, thing.y, width - thing.x, height - thing.y) < 0.8 * thing.radius:
+            doubts.add(Doubt.EDGE)
+        if thing.fuzziness > 0.45:
+            doubts.add(Doubt.HEAP)
+    if found.tangled and things:
+        doubts.add(Doubt.HEAP)
+    return things
+
+
+def examine(networks: Networks, picture: Picture, empty: Picture | None, given: Outline | None) -> Scene:
+    if empty is not None:
+        empty = resized(empty, picture.shape[1], picture.shape[0])
+    origin, corners = (0, 0), None
+    if given:
+        corners = np.array(given, np.float32)
+        crop = _crop(picture, corners)
+        picture, empty = picture[crop], None if empty is None else empty[crop]
+        origin = int(crop[1].start), int(crop[0].start)
+        corners -= np.array(origin, np.float32)
+
+    found = survey(networks, picture, empty)
+    small = thumbnail(picture)
+    colours = measured(small)
+    occupied = cv2.resize(np.maximum(found.maps.solid, found.maps.hand), small.shape[1::-1]) > 0.4
+    clear = 1 - cv2.dilate(occupied.astype(np.uint8), np.ones((3, 3), np.uint8))
+    tray = find_tray(colours, clear, (picture.shape[1], picture.shape[0]), corners)
+    doubts: set[Doubt] = set()
+    things = _on_tray(found, tray, picture, empty, doubts)
+
+    near_tray = np.asarray(cv2.dilate(tray.mask, np.ones((5, 5), np.uint8)))
+    if _largest_patch(found.maps.hand, near_tray) > 40:
+        doubts.add(Doubt.HAND)
+    if _largest_patch(found.maps.clutter, tray.mask) > 30:
+        doubts.add(Doubt.FOREIGN)
+    if view.is_dark(small):
+        doubts.add(Doubt.DARK)
+    if view.has_glare(small, tray.mask & clear):
+        doubts.add(Doubt.GLARE)
+    least_detail, empty_surface = 0.0 if things else _FEATURELESS, None
+    if empty is not None:
+        empty_colours = measured(thumbnail(empty))
+        least_detail = 0.3 * view.detail(empty_colours)
+        empty_surface = middle_colour(empty_colours[::2, ::2][tray.mask[::2, ::2] > 0])
+        empty_tray = find_tray(
+            empty_colours, np.ones_like(clear), (picture.shape[1], picture.shape[0]), corners
+        )
+        if view.changed_hue(colours, empty_colours, empty_tray.mask & clear).any():
+            doubts.add(Doubt.COVERED)
+    if view.detail(colours) < least_detail:
+        doubts.add(Doubt.BLANK)
+    return Scene(picture, origin, found, tray, things, doubts, view.is_greyscale(small), empty_surface)

@@ -1,0 +1,55 @@
+"""From the finder's maps to the places worth a close look."""
+
+import cv2
+import numpy as np
+
+from stonebag_vision.inputs import Floats
+from stonebag_vision.networks import Maps
+from stonebag_vision.things import Spot
+
+_FAINTEST_CORE = 0.2
+_SHALLOWEST_SADDLE = 0.06
+_MOST_SPOTS = 150
+
+
+def _saddle(core: Floats, start: tuple[int, int], end: tuple[int, int]) -> float:
+    share = np.linspace(0, 1, 12)
+    ys, xs = (np.rint(a + (b - a) * share).astype(int) for a, b in zip(start, end, strict=True))
+    return float(core[ys, xs].min())
+
+
+def _peaks(core: Floats) -> list[tuple[int, int]]:
+    """Summits, highest first, less those on a ridge that leads to a higher one."""
+    ys, xs = np.nonzero((core >= cv2.dilate(core, np.ones((3, 3), np.uint8))) & (core > _FAINTEST_CORE))
+    kept: list[tuple[int, int]] = []
+    for index in np.argsort(-core[ys, xs])[: 4 * _MOST_SPOTS]:
+        peak = int(ys[index]), int(xs[index])
+        nearest = sorted(kept, key=lambda other: (other[0] - peak[0]) ** 2 + (other[1] - peak[1]) ** 2)[:2]
+        if all(_saddle(core, peak, other) < core[peak] - _SHALLOWEST_SADDLE for other in nearest):
+            kept.append(peak)
+    return kept[:_MOST_SPOTS]
+
+
+def find_spots(maps: Maps, cell: tuple[float, float]) -> list[Spot]:
+    """Each solid pixel goes to the nearest peak of its own blob. `cell` is a map pixel's size in the picture."""
+    peaks = _peaks(maps.core)
+    _, blobs = cv2.connectedComponents((maps.solid > 0.3).astype(np.uint8), connectivity=4)
+    ys, xs = np.nonzero(blobs)
+    weights, blob_of = maps.solid[ys, xs], blobs[ys, xs]
+    spots = []
+    for peak in peaks:
+        rivals = np.array(
+            [peak] + [other for other in peaks if other != peak and blobs[other] == blobs[peak]]
+        )
+        own = np.flatnonzero(blob_of == blobs[peak])
+        own = own[np.hypot(ys[own, None] - rivals[:, 0], xs[own, None] - rivals[:, 1]).argmin(1) == 0]
+        if len(own) < 3:
+            continue
+        area = float(weights[own].sum())
+        x, y = (float(axis[own] @ weights[own]) / area for axis in (xs, ys))
+        x, y = (x + peak[1]) / 2, (y + peak[0]) / 2
+        radius = float(np.sqrt(area * cell[0] * cell[1] / np.pi))
+        spots.append(
+            Spot((x + 0.5) * cell[0] - 0.5, (y + 0.5) * cell[1] - 0.5, radius, float(maps.core[peak]))
+        )
+    return spots

@@ -1,0 +1,90 @@
+"""A close look at one spot: what lies there, and its outline."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from stonebag_vision.inputs import CLOSE_UP, WINDOW_RADII, Floats, close_up
+from stonebag_vision.networks import Networks
+from stonebag_vision.reading import Picture
+
+Sort = Literal["nothing", "stone", "coin", "foreign", "hand", "die"]
+_SORTS: tuple[Sort, ...] = ("nothing", "stone", "coin", "foreign", "hand", "die")  # then a class per face
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A place that the finder points at, in the picture's pixels."""
+
+    x: float
+    y: float
+    radius: float
+    strength: float
+
+
+@dataclass(frozen=True, eq=False)
+class Thing:
+    spot: Spot
+    classes: Floats
+    close_up: Picture
+    mask: Picture  # over the close-up
+    fuzziness: float  # how much of the mask the inspector could not decide, as a share of its area
+    outline: Floats
+    x: float
+    y: float
+    radius: float
+
+    def chance(self, sort: Sort) -> float:
+        index = _SORTS.index(sort)
+        return float(self.classes[index:].sum() if sort == "die" else self.classes[index])
+
+    @cached_property
+    def sort(self) -> Sort:
+        return max(_SORTS, key=self.chance)
+
+    @property
+    def presence(self) -> float:
+        return 1 - self.chance("nothing") - self.chance("hand")
+
+    @property
+    def face_chances(self) -> Floats:
+        return self.classes[-6:] / self.classes[-6:].sum()
+
+    @cached_property
+    def hull(self) -> Floats:
+        return np.asarray(cv2.convexHull(self.outline), np.float32).reshape(-1, 2)
+
+    def share_within(self, other: "Thing") -> float:
+        if np.hypot(self.x - other.x, self.y - other.y) > 2 * (self.radius + other.radius):
+            return 0.0
+        return cv2.intersectConvexConvex(self.hull, other.hull)[0] / max(cv2.contourArea(self.hull), 1)
+
+
+def look_at(networks: Networks, picture: Picture, spot: Spot, turn: float = 0.0) -> Thing:
+    reach = spot.radius * WINDOW_RADII
+    shown = close_up(picture, spot.x, spot.y, reach, turn)
+    classes, soft_mask = networks.inspect(shown)
+    soft_mask = np.asarray(cv2.resize(soft_mask, (CLOSE_UP, CLOSE_UP)))
+    contours, _ = cv2.findContours(
+        (soft_mask > 0.5).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+    )
+    middle, step = (CLOSE_UP - 1) / 2, 2 * reach / CLOSE_UP
+    contour = max(contours, key=cv2.contourArea, default=None)
+    if contour is None or cv2.contourArea(contour) < 12:
+        size = round(spot.radius / step)
+        contour = np.array(cv2.ellipse2Poly((round(middle),) * 2, (size, size), 0, 0, 360, 20), np.int32)
+    mask = np.zeros((CLOSE_UP, CLOSE_UP), np.uint8)
+    cv2.fillPoly(mask, [contour], 1)
+    moments = cv2.moments(mask)
+    area = moments["m00"]
+    to_picture = step * np.array([[np.cos(turn), np.sin(turn)], [-np.sin(turn), np.cos(turn)]])
+    outline = (contour.reshape(-1, 2) - middle) @ to_picture + (spot.x, spot.y)
+    x, y = (np.array([moments["m10"], moments["m01"]]) / area - middle) @ to_picture + (spot.x, spot.y)
+    fuzziness = float(np.count_nonzero(np.abs(soft_mask - 0.5) < 0.3) / area)
+    radius = float(np.sqrt(area / np.pi) * step)
+    return Thing(
+        spot, classes, shown, mask, fuzziness, outline.astype(np.float32), float(x), float(y), radius
+    )

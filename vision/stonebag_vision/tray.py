@@ -1,0 +1,89 @@
+"""Where stones count: the felt of a tray, the corners a user gave, or else the whole view."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from stonebag_vision.colour import measured, middle_colour
+from stonebag_vision.inputs import Floats, resized
+from stonebag_vision.reading import Colour, Picture
+from stonebag_vision.things import Thing
+
+_THUMBNAIL_PIXELS = 160 * 120
+
+
+def thumbnail(picture: Picture) -> Picture:
+    height, width = picture.shape[:2]
+    zoom = (_THUMBNAIL_PIXELS / (height * width)) ** 0.5
+    return resized(picture, max(8, round(width * zoom)), max(8, round(height * zoom)))
+
+
+@dataclass(frozen=True)
+class Tray:
+    outline: Floats  # in the picture's pixels
+    mask: Picture  # over the thumbnail
+    surface: Colour
+    felt: bool
+
+    def place_of(self, thing: Thing) -> Literal["inside", "edge", "outside"]:
+        depth = cv2.pointPolygonTest(self.outline, (thing.x, thing.y), True) / thing.radius
+        if depth > -0.5:  # a stone against the rim can hide the felt under its middle
+            return "inside"
+        if depth > -1.2:
+            return "edge"
+        if self.felt:
+            # Felt in deep shadow can fall outside the outline: never dismiss a stone that may lie on it.
+            around = np.array(middle_colour(measured(thing.close_up)[thing.mask == 0]))
+            if _likeness(around, self.surface) > 0.35 or around[0] < self.surface[0] - 0.9:
+                return "edge"
+        return "outside"
+
+
+def _likeness(colours: Floats, surface: Colour) -> Floats:
+    """1 for the surface's own hue and vividness, less as it fades, 0 or below for another hue."""
+    hue = np.array(surface[1:], np.float32) / (surface[1] ** 2 + surface[2] ** 2)
+    along = colours[..., 1] * hue[0] + colours[..., 2] * hue[1]
+    across = colours[..., 2] * hue[0] - colours[..., 1] * hue[1]
+    return np.asarray(along - np.abs(across))
+
+
+def _felt_outline(colours: Floats, clear: Picture) -> Floats | None:
+    height, width = clear.shape
+    middle = np.s_[height // 3 : -height // 3 : 2, width // 3 : -width // 3 : 2]
+    if not clear[middle].any():
+        return None
+    surface = middle_colour(colours[middle][clear[middle] > 0])
+    _, warmth, greenness = surface
+    like_wood = warmth > 0 and abs(greenness) < 0.3 * warmth
+    if np.hypot(warmth, greenness) < 0.25 or like_wood:
+        return None
+    felt = cv2.morphologyEx(
+        (_likeness(colours, surface) > 0.4).astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)
+    )
+    contours, _ = cv2.findContours(felt, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    patches = [contour for contour in contours if cv2.contourArea(contour) > 0.02 * felt.size]
+    if not patches:
+        return None
+    hull = cv2.convexHull(np.concatenate(patches))
+    inside = cv2.fillConvexPoly(np.zeros_like(felt), hull, 1) > 0
+    if inside.mean() < 0.08 or (felt | (clear == 0))[inside].mean() < 0.9:
+        return None
+    return np.asarray(hull.reshape(-1, 2), np.float32)
+
+
+def find_tray(colours: Floats, clear: Picture, size: tuple[int, int], corners: Floats | None) -> Tray:
+    """`colours` is the measured thumbnail, `clear` marks where nothing lies, and `size` is the picture's."""
+    cell = np.array(size) / clear.shape[::-1]
+    felt = _felt_outline(colours, clear) if corners is None else None
+    if felt is not None:
+        corners = ((felt + 0.5) * cell - 0.5).astype(np.float32)
+    elif corners is None:
+        corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32) * np.array(size, np.float32)
+    mask = np.zeros_like(clear)
+    cv2.fillPoly(mask, [np.rint((corners + 0.5) / cell - 0.5).astype(np.int32)], 1)
+    bare = (mask & clear)[::2, ::2] > 0
+    return Tray(
+        corners, mask, middle_colour(colours[::2, ::2][bare] if bare.any() else colours), felt is not None
+    )

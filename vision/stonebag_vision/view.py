@@ -1,0 +1,55 @@
+"""Faults of the picture as a whole, which could hide stones or falsify their colour."""
+
+import cv2
+import numpy as np
+
+from stonebag_vision.colour import middle_colour
+from stonebag_vision.inputs import Floats
+from stonebag_vision.reading import Picture
+
+
+def _square(side: int) -> Picture:
+    return np.ones((side, side), np.uint8)
+
+
+def is_dark(small: Picture) -> bool:
+    return (
+        cv2.minMaxLoc(cv2.blur(cv2.max(cv2.max(small[..., 0], small[..., 1]), small[..., 2]), (3, 3)))[1] < 24
+    )
+
+
+def is_greyscale(small: Picture) -> bool:
+    blue, green, red = cv2.split(small)
+    return max(cv2.norm(blue, green, cv2.NORM_INF), cv2.norm(red, green, cv2.NORM_INF)) <= 2
+
+
+def detail(colours: Floats) -> float:
+    """The contrast of features a few thumbnail pixels wide: above sensor noise, below lighting."""
+    lightness = np.ascontiguousarray(colours[..., 0])
+    return float(
+        cv2.meanStdDev(cv2.subtract(cv2.blur(lightness, (2, 2)), cv2.blur(lightness, (6, 6))))[1][0, 0]
+    )
+
+
+def has_glare(small: Picture, bare_tray: Picture) -> bool:
+    """A burnt-out patch that fades into the surface. A white card ends sharply; a white surface is everywhere."""
+    burnt = cv2.inRange(small, np.full(3, 244), np.full(3, 255)) & bare_tray
+    if not 20 < cv2.countNonZero(burnt) < 0.6 * cv2.countNonZero(bare_tray):
+        return False
+    burnt = cv2.morphologyEx(burnt, cv2.MORPH_OPEN, _square(5))
+    ring = (cv2.dilate(burnt, _square(7)) - cv2.dilate(burnt, _square(3))) & bare_tray
+    if not ring.any():
+        return False
+    lowest = small.min(2)
+    surface = float(np.median(lowest[bare_tray > 0]))
+    return surface < 215 and float(np.percentile(lowest[ring > 0], 30)) > surface + 0.4 * (255 - surface)
+
+
+def changed_hue(colours: Floats, empty_colours: Floats, bare_tray: Picture) -> Picture:
+    """Broad patches whose hue is not the empty tray's. Shadows keep the hue, and a bump changes thin strips."""
+    change = np.asarray(cv2.blur(colours - empty_colours, (3, 3)), np.float32)
+    lamp = np.clip(middle_colour(change[::4, ::4]), (-9, -0.5, -0.3), (9, 0.5, 0.3))
+    change -= lamp.astype(np.float32)
+    allowed = 0.3 + 0.45 * np.maximum(-change[..., 0], 0)  # a deep shadow is lit by another lamp
+    changed = (np.hypot(change[..., 1], 1.5 * change[..., 2]) > allowed).astype(np.uint8) & bare_tray
+    return np.asarray(cv2.morphologyEx(changed, cv2.MORPH_OPEN, _square(15)))

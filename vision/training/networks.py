@@ -1,0 +1,72 @@
+"""The two networks. They use only layers that OpenCV 4 and 5 both run."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import interpolate
+
+
+def _conv(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Sequential:
+    convolution = nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class _Residual(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.first, self.second = _conv(width, width), _conv(width, width)[:2]
+
+    def forward(self, x: Tensor) -> Tensor:
+        return torch.relu(x + self.second(self.first(x)))
+
+
+def _doubled(x: Tensor) -> Tensor:
+    return interpolate(x, scale_factor=2.0, mode="nearest")
+
+
+class Finder(nn.Module):
+    """A picture and its change from the empty tray, to maps at a quarter of its size.
+
+    Channels 0-3 (solid) and 4-7 (core) each hold a 2x2 block of a half-size map; 8 is hand and 9 clutter.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.to_4 = nn.Sequential(_conv(7, 16, 2), _conv(16, 24, 2))
+        self.to_8 = nn.Sequential(_conv(24, 40, 2), _Residual(40))
+        self.to_16 = nn.Sequential(_conv(40, 64, 2), _Residual(64))
+        self.to_32 = nn.Sequential(_conv(64, 64, 2), _Residual(64))
+        self.back_16 = _conv(64, 40, size=1)
+        self.back_8 = nn.Sequential(_conv(40, 40), _conv(40, 24, size=1))
+        self.back_4 = nn.Sequential(_conv(24, 24), _conv(24, 24))
+        self.maps = nn.Conv2d(24, 10, 1)
+        self.maps.bias = nn.Parameter(torch.full((10,), -3.0))
+
+    def forward(self, x: Tensor) -> Tensor:
+        at_4 = self.to_4(x)
+        at_8 = self.to_8(at_4)
+        at_16 = self.to_16(at_8)
+        x = self.back_16(at_16 + _doubled(self.to_32(at_16)))
+        x = self.back_8(at_8 + _doubled(x))
+        return self.maps(self.back_4(at_4 + _doubled(x)))
+
+
+class Inspector(nn.Module):
+    """A 48x48 close-up, to what lies in its middle (11 classes) and that thing's 24x24 mask, in one row."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.to_4 = nn.Sequential(_conv(3, 16, 2), _conv(16, 16), _conv(16, 32, 2), _conv(32, 32))
+        self.to_8 = nn.Sequential(_conv(32, 48, 2), _Residual(48))
+        self.to_16 = nn.Sequential(_conv(48, 64, 2), _conv(64, 64))
+        self.place = nn.Parameter(torch.zeros(1, 32, 12, 12))  # lets it tell the middle from the neighbours
+        self.classes = nn.Sequential(nn.Flatten(), nn.Linear(576, 96), nn.ReLU(), nn.Linear(96, 11))
+        self.back_16 = _conv(64, 48, size=1)
+        self.back_8 = _conv(48, 32, size=1)
+        self.mask = nn.Sequential(_conv(32, 24), nn.Conv2d(24, 4, 1), nn.Flatten())
+
+    def forward(self, x: Tensor) -> Tensor:
+        at_4 = self.to_4(x) + self.place
+        at_8 = self.to_8(at_4)
+        at_16 = self.to_16(at_8)
+        x = self.back_8(at_8 + _doubled(self.back_16(at_16)))
+        return torch.cat([self.classes(at_16), self.mask(at_4 + _doubled(x))], 1)
