@@ -117,6 +117,8 @@ class GpioPanel(SceneKeeper):
                 f"No display answers at I2C address {self._settings.display_address:#04x}: "
                 'check its four wires, or set display = "none".'
             )
+        except Exception as error:
+            self._problems["display"] = f"The display's driver failed ({error}): install stonebag again."
         finally:
             link.cleanup()
 

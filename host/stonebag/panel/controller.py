@@ -120,7 +120,8 @@ class Controller:
                 self._open(Joining(hotspot, pair, 300 if is_paired else math.inf))
             elif pair:
                 self._attempt(pair)
-        self._hotspot, self._was_paired, self._has_welcomed = hotspot, is_paired, True
+        self._hotspot = hotspot or self._hotspot  # it goes off and on again to look for known networks
+        self._was_paired, self._has_welcomed = is_paired, True
 
     def _play_with(self, press: Press, view: View) -> Screen | None:
         if press.held:

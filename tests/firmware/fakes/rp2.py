@@ -1,0 +1,1 @@
+"""Runs under MicroPython: only a Pico and its kin have this module."""
