@@ -65,7 +65,10 @@ class Ruling:
 
 @dataclass(frozen=True)
 class Roll:
-    """What answers a call: any number of handfuls, what was `given` instead, and the GM's last word."""
+    """What answers a call: any number of handfuls, what was `given` instead, and the GM's last word.
+
+    If `given` has `"random": true`, the table has put a fresh `seed` beside it.
+    """
 
     handfuls: Sequence[Stones] = ()
     given: Json | None = None
@@ -80,6 +83,7 @@ class RuleSet(Protocol):
     about: Json  # what to tell a GM who starts a campaign: its options and their meaning
     largest_draw: int
     first_request: Json  # what the panel's buttons adjust when nothing has been called
+    secret_chains: bool  # whether a call that is offered after a secret entry is secret too
     nightfall: Json | None  # an action taken whenever a game night ends
 
     def start(self, options: Json) -> Json:
@@ -97,6 +101,9 @@ class RuleSet(Protocol):
 
     def wanted(self, call: Call, handfuls: Sequence[Stones]) -> int:
         """How many stones the next handful should hold; 0 once these settle the call."""
+
+    def progress(self, call: Call, handfuls: Sequence[Stones]) -> str:
+        """What to tell the player while the call wants another handful."""
 
     def resolve(self, state: Json, call: Call, roll: Roll) -> Ruling: ...
 

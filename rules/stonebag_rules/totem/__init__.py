@@ -1,0 +1,1 @@
+"""TOTEM: Ice Age Hunters, and a bag of Sunstones and Earthstones."""

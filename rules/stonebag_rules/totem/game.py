@@ -1,0 +1,105 @@
+"""TOTEM as a rule set that the table can play."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import Field, TypeAdapter
+
+from stonebag_rules.bag import Bag, Stones
+from stonebag_rules.ruleset import Call, Json, Outcome, Roll, RuleError, Ruling, Step
+from stonebag_rules.totem import fights
+from stonebag_rules.totem.band_actions import BandAction
+from stonebag_rules.totem.board import board
+from stonebag_rules.totem.calls import make_call
+from stonebag_rules.totem.fight_actions import FightAction
+from stonebag_rules.totem.ladder import LARGEST_DRAW
+from stonebag_rules.totem.outcomes import Resolution
+from stonebag_rules.totem.requests import REQUEST, Overrule, Survival
+from stonebag_rules.totem.state import Campaign, Options
+
+Action = BandAction | FightAction
+ACTION: TypeAdapter[Action] = TypeAdapter(Annotated[Action, Field(discriminator="kind")])
+
+OPTION_TEXTS = {
+    "gentle": (
+        "Gentle fights",
+        "Off: big game demands two or three Sunstones in one draw, and often kills. "
+        "On: its Tough sets how many stones are drawn, and each Sunstone wounds it.",
+    ),
+    "weapon_effects": (
+        "Weapon effects",
+        "Slings and bows are weaker against all but small prey, and ogre spears favour ogres.",
+    ),
+    "spent_penalty": ("Wounds hinder", "A Hunter with no Tough left finds everything one rung harder."),
+}
+
+
+class Totem:
+    name = "totem"
+    title = "TOTEM"
+    largest_draw = LARGEST_DRAW
+    secret_chains = False
+
+    def __init__(self) -> None:
+        self.first_request: Json = {"kind": "task"}
+        self.nightfall: Json | None = None
+        self.about: Json = {
+            "options": [
+                {"name": name, "label": label, "help": meaning, "default": getattr(Options(), name)}
+                for name, (label, meaning) in OPTION_TEXTS.items()
+            ]
+        }
+
+    def start(self, options: Json) -> Json:
+        return Campaign(options=Options.model_validate(options)).model_dump(mode="json")
+
+    def call(self, state: Json, request: Json, bag: Bag) -> Call:
+        return make_call(Campaign.model_validate(state), REQUEST.validate_python(request), bag)
+
+    def uncalled(self, stones: Stones, bag: Bag) -> Call:
+        draw = stones.total
+        chance = float(bag.chance_of_at_least(draw, 1)) if bag.can_fill(draw) else None
+        as_a_task = {"kind": "task", "adjust": min(max(draw, 1), LARGEST_DRAW) - 1}
+        return Call(kind="draw", title="Draw", draw=draw, need=1, chance=chance, request=as_a_task)
+
+    def offer(self, state: Json) -> Json | None:
+        hunter = fights.next_up(Campaign.model_validate(state))
+        return {"kind": "attack", "hunter": hunter.id} if hunter else None
+
+    def adjust(self, request: Json, step: Step) -> Json:
+        parsed = REQUEST.validate_python(request)
+        if isinstance(parsed, Survival):
+            raise RuleError("A survival draw is one stone for each point of Tough, and cannot be adjusted.")
+        if step == "talent":
+            return request | {"talent": not parsed.talent}
+        adjust = parsed.adjust + (1 if step == "easier" else -1)
+        return request | {"adjust": max(1 - LARGEST_DRAW, min(adjust, LARGEST_DRAW - 1))}
+
+    def wanted(self, call: Call, handfuls: Sequence[Stones]) -> int:
+        return 0 if handfuls else call.draw
+
+    def progress(self, call: Call, handfuls: Sequence[Stones]) -> str:
+        return call.title
+
+    def resolve(self, state: Json, call: Call, roll: Roll) -> Ruling:
+        if roll.given:
+            raise RuleError("TOTEM takes no typed rolls: enter the Sunstones and Earthstones as a draw.")
+        overrule = Overrule.model_validate(roll.overrule or {})
+        if call.draw and not roll.handfuls and overrule.success is None and overrule.hits is None:
+            raise RuleError("To settle this call without a draw, say whether it succeeds.")
+        campaign = Campaign.model_validate(state)
+        resolution = Resolution(campaign, call, roll.handfuls[0] if roll.handfuls else Stones(0, 0), overrule)
+        outcome = resolution.outcome()
+        fights.close_turn(campaign)
+        return Ruling(outcome, campaign.model_dump(mode="json"), resolution.flag)
+
+    def act(self, state: Json, action: Json, key: int) -> Ruling:
+        campaign = Campaign.model_validate(state)
+        parsed = ACTION.validate_python(action)
+        text = parsed.do(campaign, key)
+        fights.close_turn(campaign)
+        outcome = Outcome(headline=parsed.kind.replace("_", " ").capitalize(), text=text)
+        return Ruling(outcome, campaign.model_dump(mode="json"))
+
+    def board(self, state: Json, bag: Bag) -> Json:
+        return board(Campaign.model_validate(state), bag)
