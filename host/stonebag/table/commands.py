@@ -1,13 +1,16 @@
 """Everything that can be asked of the table. Nothing else writes to the journal."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Literal
 
-from stonebag.table.view import Purpose
+from stonebag.journal.records import Purpose
 from stonebag_rules.bag import Stones
 from stonebag_rules.ruleset import Json, Step
 from stonebag_vision.events import Phase
 from stonebag_vision.reading import Doubt
+
+When = Literal["auto", "now", "next"]  # for the stones that lie on the tray now, or for the next handful
 
 
 class Refused(Exception):
@@ -66,7 +69,7 @@ class MakeCall(Command):
     request: Json
     secret: bool = False
     note: str | None = None
-    when: Literal["auto", "now", "next"] = "auto"
+    when: When = "auto"
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,7 @@ class AdjustCall(Command):
     """Move the call in play a step, or make one. `talent` also takes in a further stone."""
 
     step: Step
+    when: When = "auto"
 
 
 @dataclass(frozen=True)
@@ -110,7 +114,7 @@ class Confirm(Command):
 
 @dataclass(frozen=True)
 class Amend(Command):
-    """Change a draw or an entry. What is None stays; an empty `overrule` or `note` removes it."""
+    """Change a draw or an entry. What is None stays; an empty `given`, `overrule` or `note` removes it."""
 
     draw: int | None = None
     entry: int | None = None
@@ -118,6 +122,7 @@ class Amend(Command):
     earth: int | None = None
     void: bool | None = None
     request: Json | None = None  # with a `kind`, another call; without, changes to the one it has
+    given: Json | None = None
     overrule: Json | None = None
     secret: bool | None = None
     note: str | None = None
@@ -183,3 +188,15 @@ class StartNight(Command):
 class NameNight(Command):
     night: int
     title: str
+
+
+@dataclass(frozen=True)
+class SetClock(Command):
+    """The time on the GM's phone. An offline Pi has no better source."""
+
+    now: datetime
+
+
+@dataclass(frozen=True)
+class Tick(Command):
+    """Time has passed."""

@@ -2,14 +2,15 @@
 
 from typing import Literal
 
+from pydantic import Field
+
+from stonebag.journal.records import Counts, DrawStatus, EntryStatus, Problem, Source
+from stonebag.journal.records import Purpose as Purpose
+from stonebag.journal.records import Tally as Tally
 from stonebag_rules.bag import Bag
 from stonebag_rules.ruleset import Factor, Frozen, Json, Outcome, Tone
 from stonebag_vision.events import Phase
 
-Source = Literal["camera", "photo", "manual"]
-Purpose = Literal["play", "practice", "count"]
-DrawStatus = Literal["confirmed", "unconfirmed", "void"]
-EntryStatus = Literal["counted", "open", "unconfirmed", "void"]
 Stage = Literal["idle", "called", "waiting", "unconfirmed", "outcome", "extra", "secret", "practice", "count"]
 
 
@@ -29,19 +30,6 @@ class CallView(Frozen):
     warning: str | None = None
     note: str | None = None
     request: Json | None = None
-
-
-class Problem(Frozen):
-    """Why a handful is unconfirmed."""
-
-    kind: Literal["too_few", "too_many", "unsure", "impossible"]
-    brief: str
-    sentence: str
-
-
-class Counts(Frozen):
-    sun: int
-    earth: int
 
 
 class DrawView(Frozen):
@@ -103,12 +91,6 @@ class Moment(Frozen):
     serial: int = 0  # changes once for each new result: start a reveal, a light or a sound on it
 
 
-class Tally(Frozen):
-    draws: int = 0
-    sun: int = 0
-    earth: int = 0
-
-
 class CampaignView(Frozen):
     id: int
     name: str
@@ -138,11 +120,11 @@ class View(Frozen):
     moment: Moment = Moment()
     call: CallView | None = None  # the next draw's
     recent: tuple[EntryView, ...] = ()  # newest first
-    board: Json = {}
+    board: Json = Field(default={})
     undo: str | None = None  # what undo would take back
     redo: str | None = None
     saved: bool = True
-    warnings: dict[str, str] = {}  # by part: camera, panel, journal
+    warnings: dict[str, str] = Field(default={})  # by part: camera, panel, journal
 
 
 class EventView(Frozen):
@@ -154,5 +136,6 @@ class EventView(Frozen):
     at: str
     campaign: int
     night: int
+    call: CallView | None  # the next draw's, if this event set it
     draws: tuple[DrawView, ...]
     entries: tuple[EntryView, ...]

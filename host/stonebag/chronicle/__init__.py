@@ -1,0 +1,1 @@
+"""Reading the record back: lists, exports and the fairness audit's input."""

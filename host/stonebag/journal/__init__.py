@@ -1,0 +1,1 @@
+"""The record: append-only events in SQLite, the records that they add up to, and the pictures."""

@@ -1,0 +1,52 @@
+"""Whether handfuls answer their call. A call's count checks a reading, and never changes it."""
+
+from stonebag.journal.records import Entry, Handful, Problem
+from stonebag.table.draft import Draft
+from stonebag_rules.bag import Stones
+from stonebag_rules.names import counted
+
+
+def judge(draft: Draft, entry: Entry) -> tuple[Entry, list[Stones]]:
+    """The entry with its status, and the handfuls that stand. Each handful is given its problem, if any."""
+    standing: list[Stones] = []
+    handfuls = [draft.get(Handful, id) for id in entry.handfuls]
+    call, flag = entry.call, None
+    if handfuls and not entry.called:
+        call = draft.rules.uncalled(handfuls[0].stones, handfuls[0].bag)
+    for handful in handfuls:
+        wanted = draft.rules.wanted(call, standing) if call and entry.called else None
+        problem = None if handful.accepted else _problem(handful, wanted, draft.rules.largest_draw)
+        handful = draft.put(handful, problem=problem, secret=entry.secret)
+        if handful.status == "confirmed" and wanted != 0:
+            standing.append(handful.stones)
+            if wanted not in (None, handful.stones.total):
+                flag = f"Accepted with {counted(handful.stones.total, 'stone')} for a call of {wanted}."
+    status, progress = "counted", None
+    if entry.void or (handfuls and all(handful.void for handful in handfuls)):
+        status, flag = "void", None
+    elif handfuls and not any(handful.status == "confirmed" for handful in handfuls):
+        status = "unconfirmed"
+    elif call and handfuls and not (entry.given or entry.overrule) and draft.rules.wanted(call, standing):
+        status, progress = "open", draft.rules.progress(call, standing)
+    return entry.model_copy(
+        update={"call": call, "status": status, "progress": progress, "flag": flag}
+    ), standing
+
+
+def _problem(handful: Handful, wanted: int | None, largest: int) -> Problem | None:
+    drawn = handful.stones.total
+    if handful.doubt:
+        return handful.doubt
+    if wanted and drawn < wanted:
+        more = wanted - drawn
+        return Problem(
+            kind="too_few", brief=f"{more} more", sentence=f"Draw {more} more: the call is {wanted}."
+        )
+    if drawn > (wanted or largest):
+        limit = f"The call is {wanted}" if wanted else f"A draw is {largest} at most"
+        sentence = f"{limit}, not {drawn}: draw again, unless the GM accepts it."
+        return Problem(kind="too_many", brief="Too many", sentence=sentence)
+    if not handful.bag.can_give(handful.stones):
+        sentence = "The bag should not hold that many of one colour: count the bag."
+        return Problem(kind="impossible", brief="Count the bag", sentence=sentence)
+    return None

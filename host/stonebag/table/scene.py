@@ -1,0 +1,40 @@
+"""What is true of the table just now, and is forgotten at a restart."""
+
+from dataclasses import dataclass, field
+
+from stonebag.journal.records import Purpose
+from stonebag.table.commands import Sighting
+from stonebag_vision.events import Phase
+
+
+@dataclass(frozen=True)
+class Lying:
+    """The handful on the tray."""
+
+    number: int  # the watcher's
+    handful: int
+    sighting: Sighting
+    most_seen: int = 0  # in any sure reading
+    fixed: bool = False  # the GM has had a say, so the camera no longer amends it
+    extra: Sighting | None = None  # with stones that came after the outcome had locked
+
+
+@dataclass(frozen=True)
+class Spotlight:
+    """A result that did not come from the tray, on show for a little while."""
+
+    since: float
+    entry: int | None = None
+    handful: int | None = None
+
+
+@dataclass
+class Scene:
+    mode: Purpose = "play"
+    mode_used: float = 0
+    phase: Phase | None = None
+    lying: Lying | None = None
+    leftover: int | None = None  # the last handful before a restart, until the tray is seen to be clear
+    spotlight: Spotlight | None = None
+    dice: bool = False  # --dice, which outranks the campaign's setting
+    warnings: dict[str, str] = field(default_factory=dict)

@@ -1,0 +1,82 @@
+"""Builds one audience's view after each command."""
+
+from itertools import islice
+
+from stonebag.journal.journal import Journal
+from stonebag.journal.records import Entry, Handful, UndoStep
+from stonebag.journal.shelf import Span
+from stonebag.table import moments
+from stonebag.table.draft import Draft
+from stonebag.table.presenter import Presenter
+from stonebag.table.view import CallView, Moment, View
+
+RECENT = 20
+REMEMBERED_RESULTS = 8
+
+
+class Viewer:
+    def __init__(self, journal: Journal, *, gm: bool) -> None:
+        self._journal, self._gm = journal, gm
+        self._recorded: View | None = None
+        self._announced: dict[object, object] = {}
+        self._serial = 0
+
+    def view(self, table: Draft) -> View:
+        presenter, scene, journal = Presenter(table, self._gm), table.scene, self._journal
+        recorded = self._recorded
+        if not recorded or (recorded.seq, recorded.campaign.bag) != (journal.seq, table.bag):
+            recorded = self._recorded = self._from_records(table, presenter)
+        passing = {
+            "mode": scene.mode,
+            "phase": scene.phase,
+            "veiled": _veiled(table),
+            "moment": self._moment(table, presenter, recorded.call),
+            "saved": journal.trouble is None,
+            "warnings": scene.warnings | ({"journal": journal.trouble} if journal.trouble else {}),
+        }
+        return recorded.model_copy(update=passing)
+
+    def _from_records(self, table: Draft, presenter: Presenter) -> View:
+        desk, game = table.desk, table.game
+        entries = list(islice(table.scan(Entry, Span(night=desk.night, backwards=True)), RECENT))
+        call = presenter.armed(desk.call) if desk.call else None
+        latest = table.latest_move() if desk.call and desk.call.offered else None
+        if latest and presenter.hides(latest):
+            call = None  # whether there is anyone left to fight would tell the players how it went
+        undo, redo = (
+            table.get(UndoStep, id).label if id and self._gm else None for id in (desk.undo, desk.redo)
+        )
+        return View(
+            gm=self._gm,
+            seq=self._journal.seq,
+            epoch=self._journal.epoch,
+            campaign=presenter.campaign(table.campaign).model_copy(update={"bag": table.bag}),
+            night=presenter.night(table.night),
+            call=call,
+            recent=tuple(presenter.entry(entry) for entry in entries if presenter.lists(entry)),
+            board=table.rules.board(
+                game.state if self._gm or game.public is None else game.public, table.bag
+            ),
+            undo=undo,
+            redo=redo,
+        )
+
+    def _moment(self, table: Draft, presenter: Presenter, call: CallView | None) -> Moment:
+        subject = moments.subject_of(table)
+        if subject is None:
+            return moments.at_rest(table, call).model_copy(update={"serial": self._serial})
+        moment = moments.of_result(table, subject, presenter)
+        draw = moment.draw
+        result = (moment.headline, moment.text, draw and (draw.sun, draw.earth))
+        if self._announced.pop(subject.key, None) != result:
+            self._serial = self._journal.seq
+        self._announced[subject.key] = result
+        if len(self._announced) > REMEMBERED_RESULTS:
+            del self._announced[next(iter(self._announced))]
+        return moment.model_copy(update={"serial": self._serial})
+
+
+def _veiled(table: Draft) -> bool:
+    scene, armed = table.scene, table.desk.call
+    lying = scene.lying.handful if scene.lying else scene.leftover
+    return bool(armed and armed.secret) or bool(lying and table.get(Handful, lying).secret)
