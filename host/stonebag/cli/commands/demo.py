@@ -1,0 +1,52 @@
+"""`stonebag demo`: the whole reader, with no hardware."""
+
+import os
+import sys
+import tempfile
+import threading
+import webbrowser
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stonebag.cli.reader_options import PortOption
+from stonebag.settings import Settings
+
+USUAL_PORT = 8000
+
+
+def command(
+    port: PortOption = None,
+    data: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the record here afterwards.")] = None,
+    autoplay: Annotated[bool, typer.Option("--autoplay", help="Start out playing by itself.")] = False,
+    browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
+) -> None:
+    """Try the reader on a mock camera and a mock panel."""
+    from stonebag.runtime.network import is_free
+    from stonebag.runtime.serving import open_reader
+
+    if port is None:
+        port = USUAL_PORT if is_free("127.0.0.1", USUAL_PORT) else 0
+    with tempfile.TemporaryDirectory(prefix="stonebag-demo-") as scratch:
+        chosen = {
+            "camera": "mock",
+            "panel": "mock",
+            "data": data or scratch,
+            "host": "127.0.0.1",
+            "port": port,
+        }
+        with open_reader(Settings.model_validate(chosen), demo=True) as reader:
+            address = f"{reader.site.station.address()}/"
+            print(f"The demo is at {address} (Ctrl+C stops it).", file=sys.stderr)
+            if reader.site.bag:
+                reader.site.bag.autoplay = autoplay
+            if browser and _has_desktop():
+                threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+            reader.serve()
+
+
+def _has_desktop() -> bool:
+    """Without one, `webbrowser` would start a text browser in this very terminal."""
+    has_display = sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+    return has_display and sys.stderr.isatty()

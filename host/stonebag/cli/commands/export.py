@@ -1,0 +1,44 @@
+"""`stonebag export`: the record, on standard output."""
+
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from stonebag.chronicle.exports import Export
+from stonebag.chronicle.reading import Chronicle, read_chronicle
+from stonebag.cli.reader_options import ConfigOption, DataOption
+from stonebag.journal.records import Handful
+from stonebag.settings import load_settings
+from stonebag.table.view import DrawView
+
+
+class Format(StrEnum):
+    CSV = "csv"
+    JSON = "json"
+    MD = "md"
+
+
+def command(
+    format: Annotated[Format, typer.Option(case_sensitive=False)],
+    data: DataOption = None,
+    config: ConfigOption = None,
+    campaign: Annotated[int | None, typer.Option(metavar="ID", help="Only this campaign.")] = None,
+    night: Annotated[int | None, typer.Option(metavar="ID", help="Only this night.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="With voided and unconfirmed draws.")] = False,
+    players: Annotated[bool, typer.Option("--players", help="Leave out what is still secret.")] = False,
+) -> None:
+    """Write the record as CSV, JSON or Markdown."""
+    with read_chronicle(load_settings(config, data=data).data, gm=not players) as chronicle:
+        span = chronicle.span(campaign, night)
+        export = Export(chronicle, span, everything, lambda draw: _picture_file(chronicle, draw))
+        for piece in export.pieces(format.value):
+            sys.stdout.buffer.write(piece.encode())  # UTF-8 whatever the terminal's code page is
+        sys.stdout.buffer.flush()
+
+
+def _picture_file(chronicle: Chronicle, draw: DrawView) -> str | None:
+    name = chronicle.picture_name(chronicle.journal.records.get(Handful, draw.id))
+    file = chronicle.journal.pictures.folder / name if name else None
+    return file.absolute().as_posix() if file and file.exists() else None

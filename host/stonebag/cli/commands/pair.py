@@ -1,0 +1,37 @@
+"""`stonebag pair`: a code that makes a phone the GM's."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from stonebag.access import leave_code
+from stonebag.cli.reader_options import ConfigOption, DataOption, print_pairing
+from stonebag.errors import InputError
+from stonebag.runtime.network import ADDRESS_FILE, address_of
+from stonebag.settings import load_settings
+
+
+def command(
+    data: DataOption = None,
+    config: ConfigOption = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Show a single-use code and QR code that make a phone the GM's."""
+    settings = load_settings(config, data=data)
+    try:
+        host, port = (settings.data / ADDRESS_FILE).read_text().split()
+        address = address_of(host, int(port))
+        code = leave_code(settings.data)
+    except (FileNotFoundError, NotADirectoryError, ValueError) as error:
+        raise InputError(
+            f"No reader has run in {settings.data}: start `stonebag serve`, or name its folder with --data."
+        ) from error
+    except OSError as error:
+        raise InputError(
+            f"Cannot leave a code in {settings.data} ({error.strerror}): run this as the reader's user."
+        ) from error
+    if as_json:
+        print(json.dumps({"code": code, "url": f"{address}/#{code}"}))
+    else:
+        print_pairing(code, f"{address}/#{code}")

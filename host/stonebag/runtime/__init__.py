@@ -1,0 +1,1 @@
+"""The running reader: its threads, and what joins them."""

@@ -1,0 +1,105 @@
+"""Starting a reader from its settings, and serving it until it is told to stop."""
+
+import contextlib
+import logging
+import os
+import signal
+import socket
+from collections.abc import Iterator
+from dataclasses import dataclass
+from types import FrameType
+
+import uvicorn
+from fastapi import FastAPI
+
+from stonebag.clock import Clock
+from stonebag.errors import InputError
+from stonebag.journal.journal import Journal
+from stonebag.runtime import network
+from stonebag.runtime.demo_story import hunting_story, muster
+from stonebag.runtime.station import Station
+from stonebag.runtime.virtual_bag import VirtualBag
+from stonebag.settings import Settings
+from stonebag.web.app import create_app
+from stonebag.web.context import Site
+from stonebag_hardware.cameras import open_camera, require_picture
+from stonebag_hardware.cameras.camera import Camera
+from stonebag_hardware.cameras.live import LiveCamera
+from stonebag_hardware.cameras.mock import MockCamera
+from stonebag_hardware.errors import DeviceError
+from stonebag_hardware.panels import open_panel
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, app: FastAPI, site: Site) -> None:
+        super().__init__(uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=2))
+        self._site = site
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        # Uvicorn's own handler raises the signal again afterwards, which would skip closing the journal.
+        self.force_exit = self.should_exit and sig == signal.SIGINT
+        self.stop()
+
+    def stop(self) -> None:
+        self.should_exit = True
+        self._site.broadcast.close()
+
+
+@dataclass(frozen=True)
+class Reader:
+    site: Site
+    _server: _Server
+    _socket: socket.socket
+
+    def serve(self) -> None:
+        self._server.run([self._socket])
+
+    def stop(self) -> None:
+        self._server.stop()
+
+
+@contextlib.contextmanager
+def open_reader(settings: Settings, *, demo: bool = False) -> Iterator[Reader]:
+    logging.basicConfig(level=logging.WARNING, format="%(message)s")
+    with contextlib.ExitStack() as stack:
+        listener = stack.enter_context(network.listen(settings.host, settings.port))
+        port = listener.getsockname()[1]
+        try:
+            if panel := open_panel(settings.panel, settings.panel_settings):
+                stack.callback(panel.close)
+            journal = stack.enter_context(Journal(settings.data))
+            if camera := _open_camera(settings):
+                stack.callback(camera.close)
+        except DeviceError as error:
+            raise InputError(str(error)) from error
+        station = Station(settings, journal, camera, panel, Clock())
+        station.address = lambda: network.address_of(settings.host, port)
+        with contextlib.suppress(OSError):
+            (settings.data / network.ADDRESS_FILE).write_text(f"{settings.host} {port}")
+        stack.enter_context(station.running())
+        bag = None
+        if isinstance(camera, MockCamera):
+            bag = VirtualBag(camera, station.table, hunting_story if demo else None)
+            bag.start()
+            stack.callback(bag.close)
+        for command in muster() if demo and journal.seq == 1 else ():
+            station.table.send(command)
+        site = Site(station, bag, demo=demo)
+        yield Reader(site, _Server(create_app(site), site), listener)
+
+
+def _open_camera(settings: Settings) -> Camera | None:
+    if settings.camera.strip().lower() == "mock":
+        return MockCamera(dice=settings.dice, fps=settings.camera_settings.fps)
+    camera = open_camera(settings.camera, settings.camera_settings, paced=True)
+    # A service has nobody to read its last words, so it starts blind and says so on the panel instead.
+    if isinstance(camera, LiveCamera) and not os.environ.get("STONEBAG_SERVICE"):
+        try:
+            require_picture(camera)
+        except DeviceError as error:
+            if "camera" in settings.model_fields_set:
+                raise
+            raise DeviceError(
+                f"{str(error).rstrip('.')}; or give --camera none, and take photos by phone."
+            ) from error
+    return camera

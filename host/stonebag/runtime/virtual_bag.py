@@ -1,0 +1,73 @@
+"""The demo's pretend player, who draws from a bag and tips the stones onto the mock tray."""
+
+import contextlib
+import random
+import threading
+from collections.abc import Callable
+
+from stonebag.runtime.table_thread import TableThread
+from stonebag.table.commands import Command, Conflict, Refused
+from stonebag.table.view import View
+from stonebag_hardware.cameras.mock import MockCamera
+from stonebag_rules.bag import Bag, Stones
+
+ADMIRE_SECONDS = 4.0
+PAUSE_SECONDS = 1.5
+
+Story = Callable[[View, random.Random], Command | None]
+
+
+def draw_from(bag: Bag, count: int, luck: random.Random) -> Stones:
+    if bag.dice:
+        sun = sum(luck.random() < 0.5 for _ in range(count))
+    else:
+        count = min(count, bag.sun + bag.earth)
+        sun = sum(luck.sample([1] * bag.sun + [0] * bag.earth, count))
+    return Stones(sun, count - sun)
+
+
+class VirtualBag:
+    """Its stones reach the record only as pictures. With a `story`, it can also play by itself."""
+
+    def __init__(self, camera: MockCamera, table: TableThread, story: Story | None = None) -> None:
+        self.autoplay = False
+        self.story = story
+        self.camera, self._table, self._luck = camera, table, random.Random()
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._play, name="autoplay", daemon=True)
+
+    def draw(self) -> Stones:
+        view = self._table.views.gm
+        stones = draw_from(view.campaign.bag, (view.call and view.call.draw) or 1, self._luck)
+        try:
+            if self.camera.counts != (0, 0):
+                self.camera.lay(0, 0)
+            self.camera.lay(stones.sun, stones.earth)
+        except ValueError as error:
+            raise Conflict(str(error)) from error
+        return stones
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def close(self) -> None:
+        self._stopping.set()
+        self._thread.join()
+
+    def _play(self) -> None:
+        pause = PAUSE_SECONDS
+        while not self._stopping.wait(pause):
+            pause = PAUSE_SECONDS
+            if not (self.autoplay and self.story) or self.camera.busy:
+                continue
+            view = self._table.views.gm
+            with contextlib.suppress(Refused):
+                if self.camera.counts != (0, 0):
+                    self.camera.lay(0, 0)
+                elif view.phase != "empty":
+                    continue
+                elif command := self.story(view, self._luck):
+                    self._table.send(command)
+                else:
+                    self.draw()
+                    pause += ADMIRE_SECONDS

@@ -1,0 +1,99 @@
+"""Server-sent events.
+
+A client has no queue, only its place in the journal. One that is slow or asleep falls behind, holds up
+nobody, and catches up when it reads again.
+"""
+
+import asyncio
+import base64
+import contextlib
+import json
+from collections.abc import AsyncIterator
+from dataclasses import asdict
+from functools import lru_cache
+
+from stonebag.panel.render import png
+from stonebag.runtime.station import Station
+from stonebag.table.presenter import Presenter
+from stonebag.table.view import View
+from stonebag_hardware.panels.panel import Scene
+from stonebag_rules.ruleset import Json
+
+EVENTS_A_PIECE = 25
+KEEP_ALIVE_SECONDS = 10
+
+
+@lru_cache(4)
+def describe_panel(scene: Scene) -> Json:
+    picture = "data:image/png;base64," + base64.b64encode(png(scene)).decode()
+    return {"picture": picture, "light": asdict(scene.light), "status": scene.status}
+
+
+def _message(name: str, data: str, id: int | None = None) -> str:
+    # Some clients split lines as Python does, and JSON lets these three through unescaped.
+    for separator in "\x85\u2028\u2029":
+        data = data.replace(separator, f"\\u{ord(separator):04x}")
+    return ("" if id is None else f"id: {id}\n") + f"event: {name}\ndata: {data}\n\n"
+
+
+class Broadcast:
+    def __init__(self, station: Station) -> None:
+        self._station = station
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._news = asyncio.Event()
+        self._closed = False
+        self._views: dict[bool, tuple[View, str]] = {}
+        self._piece = lru_cache(16)(self._render_piece)
+        station.listen(self._stir)
+
+    def close(self) -> None:
+        self._closed = True
+        self._stir()
+
+    def _stir(self) -> None:
+        if self._loop:
+            with contextlib.suppress(RuntimeError):  # the loop has closed
+                self._loop.call_soon_threadsafe(self._wake)
+
+    def _wake(self) -> None:
+        self._news.set()
+        self._news = asyncio.Event()
+
+    def _render_piece(self, gm: bool, after: int, latest: int) -> tuple[int, str]:
+        """Cached by `latest` too, since a later event may have made these draws secret."""
+        journal = self._station.journal
+        events = journal.events(after, min(EVENTS_A_PIECE, latest - after))
+        views = (Presenter(journal.records, gm).event(event) for event in events)
+        return events[-1].seq, "".join(
+            _message(view.type, view.model_dump_json(), view.seq) for view in views
+        )
+
+    def _view_message(self, view: View) -> str:
+        if view.gm not in self._views or self._views[view.gm][0] is not view:
+            self._views[view.gm] = view, _message("view", view.model_dump_json(), view.seq)
+        return self._views[view.gm][1]
+
+    async def stream(self, gm: bool, after: int, *, live: bool) -> AsyncIterator[str]:
+        """The journal's events; or, if `live`, the newest view and panel whenever they change."""
+        self._loop = asyncio.get_running_loop()
+        station, last_view, last_scene = self._station, None, None
+        yield "retry: 1000\n\n"
+        if not live and after > (latest := station.table.views.gm.seq):
+            after = latest
+            yield _message("reset", json.dumps({"seq": latest, "epoch": station.journal.epoch}), latest)
+        while not self._closed:
+            news, view = self._news, station.table.views.of(gm)
+            scene = station.panel.scene if gm else station.panel.public_scene
+            if not live and after < view.seq:
+                after, piece = self._piece(gm, after, view.seq)
+                yield piece
+                await asyncio.sleep(0)
+            elif live and view is not last_view and view != last_view:
+                yield self._view_message(last_view := view)
+            elif live and scene != last_scene:
+                yield _message("panel", json.dumps(describe_panel(last_scene := scene)))
+            else:
+                try:
+                    await asyncio.wait_for(news.wait(), KEEP_ALIVE_SECONDS)
+                except TimeoutError:
+                    yield _message("alive", "{}") if live else ": alive\n\n"

@@ -1,0 +1,62 @@
+"""Calls."""
+
+from fastapi import APIRouter
+
+from stonebag.games import GAMES
+from stonebag.journal.records import GameState
+from stonebag.table.commands import AdjustCall, CancelCall, Decide, MakeCall, When
+from stonebag.table.presenter import call_view
+from stonebag.table.table import refusing
+from stonebag.table.view import CallView, EntryView, View
+from stonebag.web.bodies import Body, ForTheRules
+from stonebag.web.context import Gm
+from stonebag_rules.ruleset import Json, Step
+
+router = APIRouter()
+
+
+class NewCall(ForTheRules):
+    when: When = "auto"
+
+
+class Adjustment(Body):
+    step: Step
+    when: When = "auto"
+
+
+class Decision(Body):
+    given: Json | None = None
+    overrule: Json | None = None
+
+
+@router.post("/calls")
+def make_call(gm: Gm, body: NewCall) -> CallView | None:
+    return gm.send(MakeCall(body.request, body.secret, body.note, body.when)).call
+
+
+@router.post("/calls/odds")
+def odds(gm: Gm, body: NewCall) -> CallView:
+    """What that call would be. Nothing changes."""
+    campaign = gm.view.campaign
+    state = gm.site.station.journal.records.get(GameState, campaign.id).state
+    with refusing():
+        call = GAMES[campaign.ruleset].call(state, body.request, campaign.bag)
+    return call_view(call, None, body.secret, body.note)
+
+
+@router.patch("/calls/current")
+def adjust_call(gm: Gm, body: Adjustment) -> View:
+    gm.send(AdjustCall(body.step, body.when))
+    return gm.view
+
+
+@router.delete("/calls/current")
+def cancel_call(gm: Gm) -> View:
+    gm.send(CancelCall())
+    return gm.view
+
+
+@router.post("/calls/current/decision")
+def decide(gm: Gm, body: Decision) -> EntryView | None:
+    """Settle the call without a draw."""
+    return gm.send(Decide(body.given, body.overrule)).entry

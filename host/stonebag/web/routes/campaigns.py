@@ -1,0 +1,96 @@
+"""Campaigns, nights and the table's settings."""
+
+from typing import Literal
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from stonebag.games import GAMES
+from stonebag.journal.records import Purpose
+from stonebag.journal.shelf import Span
+from stonebag.table.commands import NameNight, OpenCampaign, SetMode, SetTable, StartCampaign, StartNight
+from stonebag.table.view import CampaignView, NightView, View
+from stonebag.web.bodies import Body, Count
+from stonebag.web.context import Anyone, Gm, Id, OptionalId
+from stonebag_rules.names import Name
+from stonebag_rules.ruleset import Json
+
+router = APIRouter()
+
+
+class Campaigns(BaseModel):
+    campaigns: list[CampaignView]
+    rulesets: list[Json]
+
+
+class Nights(BaseModel):
+    nights: list[NightView]
+
+
+class NewCampaign(Body):
+    name: Name
+    ruleset: str | None = None
+    options: Json = Field({})
+
+
+class Title(Body):
+    title: Literal[""] | Name = ""
+
+
+class TableSettings(Body):
+    name: Name | None = None
+    sun: Count | None = None
+    earth: Count | None = None
+    dice: bool | None = None
+    counted: bool = False
+
+
+class Mode(Body):
+    mode: Purpose
+
+
+@router.get("/campaigns")
+def list_campaigns(asker: Anyone) -> Campaigns:
+    rulesets = [{"name": rules.name, "title": rules.title} | rules.about for rules in GAMES.values()]
+    return Campaigns(campaigns=list(asker.chronicle.campaigns(Span())), rulesets=rulesets)
+
+
+@router.post("/campaigns")
+def start_campaign(gm: Gm, body: NewCampaign) -> View:
+    gm.send(StartCampaign(body.name, body.ruleset, body.options))
+    return gm.view
+
+
+@router.post("/campaigns/{id}/open")
+def open_campaign(gm: Gm, id: Id) -> View:
+    gm.send(OpenCampaign(id))
+    return gm.view
+
+
+@router.get("/nights")
+def list_nights(asker: Anyone, campaign: OptionalId = None) -> Nights:
+    return Nights(nights=list(asker.chronicle.nights(Span(campaign=campaign or asker.view.campaign.id))))
+
+
+@router.post("/nights")
+def start_night(gm: Gm, body: Title) -> View:
+    gm.send(StartNight(body.title))
+    return gm.view
+
+
+@router.patch("/nights/{id}")
+def name_night(gm: Gm, id: Id, body: Title) -> View:
+    gm.send(NameNight(id, body.title))
+    return gm.view
+
+
+@router.patch("/table")
+def set_table(gm: Gm, body: TableSettings) -> View:
+    gm.send(SetTable(**body.model_dump()))
+    return gm.view
+
+
+@router.put("/mode")
+def set_mode(gm: Gm, body: Mode) -> View:
+    gm.send(SetMode(body.mode))
+    return gm.view

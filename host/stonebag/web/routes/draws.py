@@ -1,0 +1,106 @@
+"""Draws: entering, listing and correcting them."""
+
+from itertools import islice
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Header, Response
+from pydantic import BaseModel
+
+from stonebag.chronicle.reading import Version
+from stonebag.journal.records import Handful
+from stonebag.table.commands import Amend, Confirm, EnterDraw, NotFound, PhotoDraw
+from stonebag.table.table import Receipt
+from stonebag.table.view import DrawView
+from stonebag.web.bodies import PHOTO_BODY, Body, Count, photo_of
+from stonebag.web.context import Anyone, Audience, Gm, Id
+from stonebag.web.routes.entries import EntryChanges, Everything, Limit, TheSpan
+from stonebag_rules.bag import Stones
+
+router = APIRouter()
+
+Key = Annotated[str | None, Header(alias="Idempotency-Key", max_length=255)]
+
+
+class NewDraw(Body):
+    sun: Count
+    earth: Count
+
+
+class DrawChanges(EntryChanges):
+    sun: Count | None = None
+    earth: Count | None = None
+
+
+class Draws(BaseModel):
+    draws: list[DrawView]
+
+
+class History(BaseModel):
+    versions: list[Version]
+
+
+def _handful(asker: Audience, id: int) -> Handful:
+    chronicle = asker.chronicle
+    handful = chronicle.journal.records.find(Handful, id)
+    if handful is None or not chronicle.presenter.lists_draw(handful):
+        raise NotFound(f"There is no draw {id}.")
+    return handful
+
+
+def _recorded(receipt: Receipt, response: Response) -> DrawView | None:
+    if not receipt.saved:
+        response.status_code = 202
+    return receipt.draw
+
+
+@router.post("/draws")
+def enter_draw(gm: Gm, body: NewDraw, response: Response, key: Key = None) -> DrawView | None:
+    """202 means that the draw counts, but the disk has failed and it is only held in memory."""
+    return _recorded(gm.send(EnterDraw(Stones(body.sun, body.earth), key or None)), response)
+
+
+@router.post("/draws/photo", openapi_extra=PHOTO_BODY)
+def photo_draw(
+    gm: Gm, photo: Annotated[bytes, Depends(photo_of)], response: Response, key: Key = None
+) -> DrawView | None:
+    return _recorded(gm.send(PhotoDraw(gm.site.station.setup.read_photo(photo), key or None)), response)
+
+
+@router.get("/draws")
+def list_draws(asker: Anyone, span: TheSpan, limit: Limit = 1000, everything: Everything = False) -> Draws:
+    return Draws(draws=list(islice(asker.chronicle.draws(span, everything=everything), limit)))
+
+
+@router.get("/draws/{id}")
+def get_draw(asker: Anyone, id: Id) -> DrawView:
+    return asker.chronicle.presenter.draw(_handful(asker, id))
+
+
+@router.patch("/draws/{id}")
+def correct_draw(gm: Gm, id: Id, body: DrawChanges) -> DrawView | None:
+    return gm.send(Amend(draw=id, sun=body.sun, earth=body.earth, **body.amendments())).draw
+
+
+@router.delete("/draws/{id}")
+def void_draw(gm: Gm, id: Id) -> DrawView | None:
+    return gm.send(Amend(draw=id, void=True)).draw
+
+
+@router.post("/draws/{id}/confirm")
+def confirm_draw(gm: Gm, id: Id) -> DrawView | None:
+    """Accept an unconfirmed draw, take in a further stone, or set the bag from a counted handful."""
+    return gm.send(Confirm(id)).draw
+
+
+@router.get("/draws/{id}/history")
+def draw_history(gm: Gm, id: Id) -> History:
+    return History(versions=list(gm.chronicle.history(_handful(gm, id))))
+
+
+@router.get("/draws/{id}/picture", response_class=Response, responses={200: {"content": {"image/jpeg": {}}}})
+def draw_picture(asker: Anyone, id: Id, seq: int | None = None) -> Response:
+    name = asker.chronicle.picture_name(_handful(asker, id), seq)
+    jpeg = asker.chronicle.journal.pictures.load(name) if name else None
+    if jpeg is None:
+        raise NotFound(f"Draw {id} has no picture to show.")
+    return Response(jpeg, media_type="image/jpeg")

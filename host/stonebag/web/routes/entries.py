@@ -1,0 +1,93 @@
+"""The campaign's story: actions, notes, and taking things back."""
+
+from itertools import islice
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Query
+from pydantic import BaseModel, Field
+
+from stonebag.journal.shelf import LAST_ID, Span
+from stonebag.table.commands import Act, Amend, Redo, Undo, WriteNote
+from stonebag.table.view import EntryView, View
+from stonebag.web.bodies import Body, ForTheRules, Note
+from stonebag.web.context import Anyone, Gm, Id, OptionalId
+from stonebag_rules.ruleset import Json
+
+router = APIRouter()
+
+Everything = Annotated[bool, Query(alias="all", description="With what is voided or unconfirmed")]
+Limit = Annotated[int, Query(ge=1, le=1000)]
+
+
+async def _span(
+    after: OptionalId = None,
+    before: OptionalId = None,
+    campaign: OptionalId = None,
+    night: OptionalId = None,
+    newest_first: bool = False,
+) -> Span:
+    return Span(campaign, night, None, after or 0, LAST_ID if before is None else before, newest_first)
+
+
+TheSpan = Annotated[Span, Depends(_span)]
+
+
+class EntryChanges(Body):
+    void: bool | None = None
+    call: Json | None = None
+    given: Json | None = None
+    overrule: Json | None = None
+    secret: bool | None = None
+    note: Note | None = None
+
+    def amendments(self) -> dict[str, Any]:
+        return self.model_dump(include=EntryChanges.model_fields.keys() - {"call"}) | {"request": self.call}
+
+
+class NewNote(Body):
+    text: Annotated[Note, Field(pattern=r"\S")]
+    secret: bool = False
+
+
+class Entries(BaseModel):
+    entries: list[EntryView]
+
+
+@router.post("/actions")
+def act(gm: Gm, body: ForTheRules) -> EntryView | None:
+    """Anything in the game that takes no draw."""
+    return gm.send(Act(body.request, body.secret, body.note)).entry
+
+
+@router.post("/notes")
+def write_note(gm: Gm, body: NewNote) -> EntryView | None:
+    return gm.send(WriteNote(body.text, body.secret)).entry
+
+
+@router.get("/entries")
+def list_entries(
+    asker: Anyone, span: TheSpan, limit: Limit = 1000, everything: Everything = False
+) -> Entries:
+    return Entries(entries=list(islice(asker.chronicle.entries(span, everything=everything), limit)))
+
+
+@router.patch("/entries/{id}")
+def correct_entry(gm: Gm, id: Id, body: EntryChanges) -> EntryView | None:
+    return gm.send(Amend(entry=id, **body.amendments())).entry
+
+
+@router.delete("/entries/{id}")
+def void_entry(gm: Gm, id: Id) -> EntryView | None:
+    return gm.send(Amend(entry=id, void=True)).entry
+
+
+@router.post("/undo")
+def undo(gm: Gm) -> View:
+    gm.send(Undo())
+    return gm.view
+
+
+@router.post("/redo")
+def redo(gm: Gm) -> View:
+    gm.send(Redo())
+    return gm.view

@@ -1,0 +1,157 @@
+"""How things stand now."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Header, HTTPException, Response
+from fastapi.responses import StreamingResponse
+from pydantic import AwareDatetime, BaseModel, field_validator
+
+from stonebag.table.commands import SetClock
+from stonebag.table.view import View
+from stonebag.web.bodies import Body
+from stonebag.web.broadcast import describe_panel
+from stonebag.web.context import LARGEST_ID, Anyone, Gm, OptionalId, TheSite
+from stonebag_hardware.panels.panel import Button, Press
+from stonebag_rules.ruleset import Json
+from stonebag_vision.events import Phase
+from stonebag_vision.reading import Kind, Outline
+
+router = APIRouter()
+
+
+class Health(BaseModel):
+    camera: str = "ok"
+    panel: str = "ok"
+    journal: str = "ok"
+
+
+class Capabilities(BaseModel):
+    gm: bool
+    camera: bool
+    mock: bool
+    demo: bool
+    autoplay: bool
+
+
+class StoneView(BaseModel):
+    kind: Kind
+    x: float
+    y: float
+    radius: float
+    outline: Outline
+    face: int | None
+
+
+class TrayView(BaseModel):
+    """In the camera's own pixels. Empty without a picture, and for players while it is veiled."""
+
+    veiled: bool = False
+    phase: Phase | None = None
+    width: int | None = None
+    height: int | None = None
+    tray: Outline = ()
+    stones: tuple[StoneView, ...] = ()
+    reason: str | None = None
+
+
+class ButtonPress(Body):
+    button: Button
+    held: bool = False
+
+
+class PhoneTime(Body):
+    now: AwareDatetime
+
+    @field_validator("now")
+    @classmethod
+    def _plausible(cls, now: AwareDatetime) -> AwareDatetime:
+        if not 2020 <= now.year < 2200:
+            raise ValueError("That cannot be today's date")
+        return now
+
+
+@router.get("/health")
+async def health(site: TheSite) -> Health:
+    return Health(**site.station.table.views.players.warnings)
+
+
+@router.get("/reader")
+async def capabilities(asker: Anyone) -> Capabilities:
+    site = asker.site
+    return Capabilities(
+        gm=asker.gm,
+        camera=site.station.camera is not None,
+        mock=site.bag is not None,
+        demo=site.demo,
+        autoplay=bool(site.bag and site.bag.autoplay),
+    )
+
+
+@router.get("/view")
+async def view(asker: Anyone) -> View:
+    return asker.view
+
+
+@router.get(
+    "/events", response_class=StreamingResponse, responses={200: {"content": {"text/event-stream": {}}}}
+)
+async def events(
+    asker: Anyone,
+    last_event_id: Annotated[int | None, Header(ge=0, le=LARGEST_ID)] = None,
+    after: OptionalId = None,
+    view: bool = False,
+) -> StreamingResponse:
+    """The journal's events from now on, or after the given one. With `view`, the view and panel instead."""
+    start = next(seq for seq in (last_event_id, after, asker.view.seq) if seq is not None)
+    return StreamingResponse(
+        asker.site.broadcast.stream(asker.gm, start, live=view),
+        media_type="text/event-stream",
+        headers={"X-Accel-Buffering": "no"},
+    )
+
+
+@router.get("/tray")
+async def tray(asker: Anyone) -> TrayView:
+    glimpse = asker.site.station.glimpse()
+    if asker.view.veiled and not asker.gm:
+        return TrayView(veiled=True)
+    if glimpse is None:
+        return TrayView()
+    reading, (height, width) = glimpse.reading, glimpse.picture.shape[:2]
+    at_rest = reading.stones if reading and glimpse.phase != "moving" else ()
+    return TrayView(
+        phase=glimpse.phase,
+        width=width,
+        height=height,
+        tray=reading.tray if reading else (),
+        stones=tuple(StoneView.model_validate(stone, from_attributes=True) for stone in at_rest),
+        reason=reading.reason if reading else None,
+    )
+
+
+@router.get("/tray.jpg", response_class=Response, responses={200: {"content": {"image/jpeg": {}}}})
+def tray_picture(asker: Anyone) -> Response:
+    veiled_before = asker.view.veiled  # asked on both sides, so that a frame cannot outlive its veil
+    glimpse = asker.site.station.glimpse()
+    if (veiled_before or asker.view.veiled) and not asker.gm:
+        raise HTTPException(403, "The tray is hidden during a secret draw.")
+    if glimpse is None:
+        raise HTTPException(404, "The camera gives no picture.")
+    return Response(glimpse.jpeg, media_type="image/jpeg", headers={"Cache-Control": "no-store"})
+
+
+@router.get("/panel")
+async def panel(asker: Anyone) -> Json:
+    driver = asker.site.station.panel
+    return describe_panel(driver.scene if asker.gm else driver.public_scene)
+
+
+@router.post("/panel/press", status_code=204)
+async def press(gm: Gm, body: ButtonPress) -> None:
+    gm.site.station.panel.press(Press(body.button, body.held))
+
+
+@router.put("/clock", status_code=204)
+def set_clock(gm: Gm, body: PhoneTime) -> None:
+    """The date, time and time zone on the GM's device."""
+    gm.send(SetClock(body.now))

@@ -1,0 +1,59 @@
+"""The mock camera's tray."""
+
+from fastapi import APIRouter
+
+from stonebag.journal.records import Counts
+from stonebag.runtime.virtual_bag import VirtualBag
+from stonebag.table.commands import Conflict, Refused
+from stonebag.web.bodies import Body, Count
+from stonebag.web.context import Gm, TheGm
+
+router = APIRouter(prefix="/mock")
+
+
+class Laying(Body):
+    sun: Count
+    earth: Count
+    add: bool = False  # beside the stones that lie there, rather than in their place
+    foreign: bool = False  # with a pencil, which makes the reading unsure
+
+
+class Autoplay(Body):
+    on: bool
+
+
+def _bag(gm: TheGm) -> VirtualBag:
+    if gm.site.bag is None:
+        raise Conflict("This reader has no mock tray: start it with --camera mock.")
+    return gm.site.bag
+
+
+@router.put("/tray")
+def lay(gm: Gm, body: Laying) -> Counts:
+    camera = _bag(gm).camera
+    try:
+        if body.add:
+            camera.add(body.sun, body.earth)
+        else:
+            camera.lay(body.sun, body.earth, foreign=body.foreign)
+    except ValueError as error:
+        raise Refused(str(error)) from error
+    sun, earth = camera.counts
+    return Counts(sun=sun, earth=earth)
+
+
+@router.post("/draw", status_code=204)
+def draw(gm: Gm) -> None:
+    """Draw what is called for from a virtual bag, onto the tray."""
+    bag = _bag(gm)
+    bag.autoplay = False
+    bag.draw()
+
+
+@router.put("/autoplay")
+def autoplay(gm: Gm, body: Autoplay) -> Autoplay:
+    bag = _bag(gm)
+    if bag.story is None:
+        raise Conflict("Only `stonebag demo` plays by itself.")
+    bag.autoplay = body.on
+    return body

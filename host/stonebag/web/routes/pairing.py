@@ -1,0 +1,42 @@
+"""Making a device the GM's."""
+
+import segno
+from fastapi import APIRouter, HTTPException, Response
+from pydantic import BaseModel, Field
+
+from stonebag.access import TooManyGuesses
+from stonebag.web.bodies import Body
+from stonebag.web.context import Gm, TheSite
+
+router = APIRouter()
+
+
+class Code(Body):
+    code: str = Field(max_length=40)
+
+
+class Invitation(BaseModel):
+    code: str
+    url: str
+    qr: str
+
+
+@router.post("/pair", status_code=204)
+def pair(site: TheSite, body: Code, response: Response) -> None:
+    try:
+        cookie = site.station.access.pair(body.code)
+    except TooManyGuesses:
+        message = "Too many wrong codes have been tried: wait a minute."
+        raise HTTPException(429, message, {"Retry-After": "60"}) from None
+    if cookie is None:
+        raise HTTPException(
+            403, "That code is wrong, used or too old: get a new one from the panel or `stonebag pair`."
+        )
+    site.welcome(response, cookie)
+
+
+@router.post("/pair/codes")
+def invite(gm: Gm) -> Invitation:
+    """A code for another of the GM's devices."""
+    code, url = gm.site.station.new_pairing()
+    return Invitation(code=code, url=url, qr=segno.make(url, micro=False).svg_data_uri(scale=6, light="#fff"))

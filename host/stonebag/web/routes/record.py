@@ -1,0 +1,46 @@
+"""Exports, and the fairness audit."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from fastapi import APIRouter, Request
+from fastapi.responses import StreamingResponse
+
+from stonebag.chronicle.exports import Export, Format
+from stonebag.journal.shelf import Span
+from stonebag.web.context import Anyone, OptionalId
+from stonebag.web.routes.entries import Everything
+from stonebag_rules.fairness import Audit, audit
+
+router = APIRouter()
+
+MEDIA_TYPES = {"csv": "text/csv", "json": "application/json", "md": "text/markdown"}
+PIECES_A_CHUNK = 200
+
+
+@router.get("/export", response_class=StreamingResponse)
+def export(
+    asker: Anyone,
+    request: Request,
+    format: Format,
+    campaign: OptionalId = None,
+    night: OptionalId = None,
+    everything: Everything = False,
+) -> StreamingResponse:
+    site = str(request.base_url).rstrip("/")
+    span = asker.chronicle.span(campaign, night)
+    pieces = Export(asker.chronicle, span, everything, lambda draw: f"{site}{draw.picture}").pieces(format)
+
+    def chunks() -> Iterator[str]:
+        if format == "csv":
+            yield "\ufeff"  # without it, Excel mangles every name that is not ASCII
+        while chunk := "".join(islice(pieces, PIECES_A_CHUNK)):
+            yield chunk
+
+    download = {"Content-Disposition": f'attachment; filename="stonebag.{format}"'}
+    return StreamingResponse(chunks(), media_type=MEDIA_TYPES[format], headers=download)
+
+
+@router.get("/audit")
+def audit_bag(asker: Anyone, campaign: OptionalId = None) -> Audit:
+    return audit(asker.chronicle.observations(Span(campaign=campaign or asker.view.campaign.id)))
