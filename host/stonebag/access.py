@@ -79,7 +79,7 @@ class Access:
             raise InputError(
                 f"{self._file} cannot be read: delete it, and pair the GM's devices again."
             ) from error
-        self._token = token or self._keys.token
+        self.token = token or self._keys.token
 
     @property
     def cookie_name(self) -> str:
@@ -90,7 +90,7 @@ class Access:
         return bool(self._keys.devices)
 
     def is_token(self, token: str) -> bool:
-        return hmac.compare_digest(_digest(token), _digest(self._token))
+        return hmac.compare_digest(_digest(token), _digest(self.token))
 
     def is_device(self, cookie: str) -> bool:
         return _digest(cookie) in self._keys.devices
