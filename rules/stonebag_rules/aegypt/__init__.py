@@ -1,0 +1,1 @@
+"""The Aegypt house rules for Savage Worlds."""

@@ -1,0 +1,112 @@
+"""The four ways to settle a roll: stones, dice on the tray, dice typed in, or the host's own throw."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import ConfigDict, Field
+
+from stonebag_rules.aegypt import throwing
+from stonebag_rules.aegypt.casting import cast, sun_share
+from stonebag_rules.aegypt.dice import DiceRoll, Result, TraitRoll, chance_of_success, odds
+from stonebag_rules.bag import Bag, Stones
+from stonebag_rules.names import choose, listed
+from stonebag_rules.ruleset import Frozen, Json, RuleError
+
+
+class Given(Frozen):
+    """What stands in for the tray: dice, a throw by the host, or the GM's word on the result."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    dice: Annotated[tuple[int, ...], Field(max_length=20)] = ()
+    random: bool = False
+    seed: int | None = None
+    result: str | None = None
+    success: bool | None = None
+
+
+@dataclass(frozen=True)
+class Settled:
+    result: Result
+    how: str
+
+
+@dataclass(frozen=True)
+class Unsettled:
+    wanted: int  # stones or dice in the next handful
+    advice: str
+
+
+def describe(roll: DiceRoll) -> Json:
+    """The roll as data for people and scripts."""
+    chances = odds(roll)
+    chance = chance_of_success(chances)
+    return {
+        "formula": roll.formula,
+        "dice": throwing.die_names(roll),
+        "aces": roll.aces,
+        "chance": None if chance is None else float(chance),
+        "odds": [{"result": result.label, "chance": float(share)} for result, share in chances],
+    }
+
+
+def by_word(roll: DiceRoll, given: Given) -> Settled:
+    results = [result for result, _ in odds(roll)]
+    if given.result is not None:
+        return Settled(choose(given.result, {it.label: it for it in results}, "result"), "the GM's word")
+    if given.success is not None:
+        plainest = min(results, key=lambda it: (it.success != given.success, bool(it.mishap), it.raises))
+        if plainest.success != given.success:
+            raise RuleError(f"This roll does not pass or fail: name its result, such as {plainest.label}.")
+        return Settled(plainest, "the GM's word")
+    if given.dice:
+        return Settled(throwing.typed(roll, given.dice), _dice_text("rolled", roll, given.dice))
+    if given.seed is None:
+        raise RuleError("Give the dice as they fell, or have the host roll them.")
+    shown = throwing.thrown(roll, random.Random(given.seed))
+    return Settled(roll.result(shown), _dice_text("the host rolled", roll, shown))
+
+
+def on_the_tray(roll: DiceRoll, bag: Bag, handfuls: Sequence[Stones]) -> Settled | Unsettled:
+    if bag.dice and throwing.fits_the_camera(roll):
+        return _by_faces(roll, handfuls)
+    # The order within a larger handful is unknown, and using only the plain ones would bend the odds.
+    suns = [handful.sun == 1 for handful in handfuls if handful.total == 1]
+    still_open = cast(odds(roll), suns, sun_share(bag))
+    if len(still_open) == 1:
+        names = ("odd", "even") if bag.dice else ("Earth", "Sun")
+        return Settled(still_open[0][0], f"cast {', '.join(names[is_sun] for is_sun in suns)}")
+    again = "Throw one die again." if bag.dice else "Put it back and draw one more."
+    if handfuls and handfuls[-1].total != 1:
+        return Unsettled(1, f"Only one at a time counts. {again}")
+    chance = chance_of_success(still_open)
+    if len(still_open) > 2 and chance is not None and 0 < chance < 1:
+        return Unsettled(1, f"Success is now {min(max(float(chance), 0.01), 0.99):.0%}. {again}")
+    joint = "or" if len(still_open) == 2 else "to"
+    return Unsettled(1, f"{still_open[0][0].label} {joint} {still_open[-1][0].label.lower()}? {again}")
+
+
+def _by_faces(roll: DiceRoll, handfuls: Sequence[Stones]) -> Settled | Unsettled:
+    throws: list[tuple[int, ...]] = []
+    tray, was_read = throwing.read_from_tray(roll, throws), True
+    for handful in handfuls:
+        if tray.next_dice and (was_read := len(handful.faces) == len(tray.next_dice)):
+            throws.append(handful.faces)
+            tray = throwing.read_from_tray(roll, throws)
+    if not tray.next_dice:
+        faces = "; then ".join(listed(map(str, faces)) for faces in throws)
+        return Settled(roll.result(tray.least), f"the tray showed {faces}")
+    if not was_read:
+        advice = "The pips are needed: throw again, or type the dice in."
+    elif any(tray.least[at] > 1 for at in tray.next_dice):
+        advice = f"An ace! Throw {'that die' if len(tray.next_dice) == 1 else 'those dice'} again."
+    else:
+        advice = "Now the wild die." if isinstance(roll, TraitRoll) else "Throw the dice."
+    return Unsettled(len(tray.next_dice), advice)
+
+
+def _dice_text(verb: str, roll: DiceRoll, shown: Sequence[int]) -> str:
+    total = f", total {roll.total(shown)}" if roll.total(shown) != max(shown) else ""
+    return f"{verb} {listed(map(str, shown))}{total}"
