@@ -46,7 +46,7 @@ def palette_of(profile: Profile) -> Palette:
     for shown in (np.array(profile.sun), np.array(profile.earth)):
         centre, count = shown.mean(0), len(shown)
         vividness = np.hypot(centre[1], centre[2])
-        usual = np.array([0.1, 0.05 + 0.13 * vividness, 0.03 + 0.05 * vividness]) * (1.6 if count < 3 else 1)
+        usual = np.array([0.09, 0.04 + 0.1 * min(vividness, 1), 0.02 + 0.05 * vividness])
         variance = (((shown - centre) ** 2).sum(0) + 2 * usual**2) / (count + 1)
         centres.append(centre)
         spreads.append(np.sqrt(variance * (1 + 1 / count)))

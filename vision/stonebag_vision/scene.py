@@ -90,7 +90,7 @@ def _on_tray(
         things.append(thing)
         if place == "edge" or min(thing.x, thing.y, width - thing.x, height - thing.y) < 0.8 * thing.radius:
             doubts.add(Doubt.EDGE)
-        if thing.fuzziness > 0.45:
+        if thing.fuzziness > 0.5:
             doubts.add(Doubt.HEAP)
     if found.tangled and things:
         doubts.add(Doubt.HEAP)

@@ -24,7 +24,7 @@ def finder_loss(output: Tensor, truth: Tensor) -> Tensor:
     coarse = _binary_loss(output[:, 8:], functional.avg_pool2d(truth[:, 2:], 2), reduction="none").mean(
         (0, 2, 3)
     )
-    return solid + 3 * core + 0.7 * coarse[0] + 2 * coarse[1]
+    return solid + 3 * core + coarse[0] + 4 * coarse[1]
 
 
 def inspector_loss(output: Tensor, classes: Tensor, masks: Tensor) -> Tensor:

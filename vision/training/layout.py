@@ -54,7 +54,7 @@ def _ground(rng: Random, radius: float) -> tuple[Array, Array | None, Array]:
 
 def _handful(rng: Random, count: int) -> list[Thing]:
     theme = rng.choice(["beach", "painted", "rock", "beads", "tokens", "coins", "dice"],
-                       p=(0.39, 0.07, 0.1, 0.07, 0.11, 0.06, 0.2))  # fmt: skip
+                       p=(0.35, 0.05, 0.13, 0.06, 0.14, 0.06, 0.21))  # fmt: skip
     wet, dice, matching = rng.random() < 0.25, things.die_colours(rng), rng.random() < 0.6
     makers = {
         "beach": lambda: things.stone(rng, True, 0, wet),
@@ -66,11 +66,11 @@ def _handful(rng: Random, count: int) -> list[Thing]:
         "dice": lambda: things.die(rng, *(dice if matching else things.die_colours(rng))),
     }
     handful = [makers[theme]() for _ in range(count)]
-    variety = {"beach": 0.19, "painted": 0.19, "rock": 0.33, "tokens": 0.15}.get(theme, 0.06)
+    variety = {"beach": 0.19, "painted": 0.19, "rock": 0.4, "tokens": 0.15}.get(theme, 0.06)
     for thing in handful:
         thing.scale *= float(np.exp(rng.normal(0, variety)))
     for chance, make in ((0.15, makers["coins"]), (0.08, makers["dice"]), (0.14, lambda: things.snack(rng)),
-                         (0.12, lambda: things.pencil(rng))):  # fmt: skip
+                         (0.22, lambda: things.pencil(rng))):  # fmt: skip
         if rng.random() < chance:
             handful.insert(int(rng.integers(len(handful) + 1)), make())
     return handful
@@ -80,7 +80,7 @@ def _scatter(rng: Random, handful: list[Thing], radius: float, free: Array) -> l
     """Drop each thing alone, against an earlier one, or leaning on it."""
     placed: list[Placed] = []
     room = cv2.distanceTransform(free, cv2.DIST_L2, 3)
-    huddle, heap = rng.uniform(0.1, 0.85), rng.random() < 0.25
+    huddle, heap = rng.uniform(0, 0.8), rng.random() < 0.25
     for thing in handful:
         leans = heap and thing.label in (things.STONE, things.COIN) and rng.random() < 0.35
         tilt = rng.normal(0, 0.3 if leans else 0.08) * (thing.label == things.STONE)
@@ -120,11 +120,11 @@ def _reaching_hand(rng: Random, radius: float) -> Placed:
 
 
 def random_layout(rng: Random) -> Layout:
-    radius = rng.uniform(15, 29) if rng.random() < 0.75 else log_uniform(rng, 10, 60)
+    radius = rng.uniform(15, 29) if rng.random() < 0.7 else log_uniform(rng, 11, 75)
     floor, rim, free = _ground(rng, radius)
     most = int(np.clip(9000 / radius**2, 2, 24))
     count = 0 if rng.random() < 0.04 else int(rng.integers(max(1, most // 4), most + 1))
     placed = _scatter(rng, _handful(rng, count), radius, free)
-    if rng.random() < 0.17:
+    if rng.random() < 0.2:
         placed.append(_reaching_hand(rng, radius))
     return Layout(floor, rim, (surfaces.wood, surfaces.plain)[rng.integers(2)](rng), placed, radius)

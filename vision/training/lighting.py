@@ -30,7 +30,7 @@ def random_lighting(rng: Random) -> Lighting:
     ambient = rng.uniform(0.5, 0.95) if rng.random() < 0.35 else log_uniform(rng, 0.08, 0.5)
     count = 1 if rng.random() < 0.75 else 2
     for _ in range(count):
-        rise, bearing, away = np.radians(rng.uniform(24, 85)), rng.uniform(0, 6.3), rng.uniform(900, 2500)
+        rise, bearing, away = np.radians(rng.uniform(19, 85)), rng.uniform(0, 6.3), rng.uniform(900, 2500)
         toward = np.array([np.cos(bearing) * np.cos(rise), np.sin(bearing) * np.cos(rise), np.sin(rise)])
         tint = (
             np.exp(rng.normal(0.05, 0.16) * np.array([-1, 0, 1])) * (1 - ambient) / count / toward[2] ** 0.8

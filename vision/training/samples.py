@@ -37,9 +37,10 @@ def _decode(data: bytes) -> Array:
 def _regraded(rng: Random, pictures: list[Array]) -> list[Array]:
     """The same random cast, exposure, saturation and sharpening for each picture."""
     gain = np.exp(rng.normal(0, 0.06, 3) + rng.normal(0, 0.07) * np.array([-1, 0, 1]) + rng.normal(0, 0.2))
-    gain *= rng.uniform(1.2, 1.9) if rng.random() < 0.08 else 1
-    curve = (_LEVELS ** log_uniform(rng, 0.75, 1.4) * gain + rng.uniform(-0.04, 0.06)) * 255
-    saturation = 0 if rng.random() < 0.02 else log_uniform(rng, 0.6, 1.45)
+    gain *= rng.uniform(1.2, 2.2) if rng.random() < 0.1 else 1
+    gain *= np.exp(rng.normal(0, 0.35) * np.array([-1, 0.2, 0.5])) if rng.random() < 0.08 else 1
+    curve = (_LEVELS ** log_uniform(rng, 0.75, 1.4) * gain + rng.uniform(-0.06, 0.08)) * 255
+    saturation = 0 if rng.random() < 0.02 else log_uniform(rng, 0.6, 1.6)
     blend = np.eye(3) * saturation + (1 - saturation) / 3
     blend = blend[rng.permutation(3)] if rng.random() < 0.06 else blend
     sharpening = rng.uniform(0.3, 2) if rng.random() < 0.3 else 0
@@ -87,7 +88,7 @@ def finder_batches(rng: Random, scenes: list[Scene], size: int) -> Iterator[Batc
         reach = (
             _FINDER_SIDE
             / 2
-            * (log_uniform(rng, 0.9, 1.45) if rng.random() < 0.8 else log_uniform(rng, 0.6, 2))
+            * (log_uniform(rng, 0.9, 1.45) if rng.random() < 0.8 else log_uniform(rng, 0.55, 2))
         )
         slack = max(4, _KEPT_SIDE / 2 - reach)
         x, y = _KEPT_SIDE / 2 + rng.uniform(-slack, slack, 2)
@@ -99,11 +100,12 @@ def finder_batches(rng: Random, scenes: list[Scene], size: int) -> Iterator[Batc
         shaken[:, 2] += rng.normal(0, 0.7 if rng.random() < 0.88 else 8, 2)
         if rng.random() < 0.02:
             empty = parts(int(rng.integers(len(scenes))))[1]
-        shown = _regraded(rng, [cut(picture, placing), cut(empty, shaken)])
-        if rng.random() < 0.1:
+        with_empty = rng.random() < 0.45
+        shown = _regraded(rng, [cut(picture, placing)] + ([cut(empty, shaken)] if with_empty else []))
+        if with_empty and rng.random() < 0.1:
             shown[1] = _regraded(rng, [shown[1]])[0]
         half = cv2.resize(cut(truth, placing), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        return finder_input(shown[0], shown[1] if rng.random() < 0.45 else None), half.transpose(2, 0, 1)
+        return finder_input(shown[0], shown[1] if with_empty else None), half.transpose(2, 0, 1)
 
     while True:
         inputs, truths = zip(*(sample() for _ in range(size)), strict=True)
@@ -124,7 +126,7 @@ def _spots(
             for pixel in rng.integers(len(xs), size=2):
                 yield xs[pixel], ys[pixel], rng.uniform(9, 30)
             continue
-        for _ in range(3 if labels[owner] == things.FOREIGN else 1):
+        for _ in range(1 + (labels[owner] == things.FOREIGN)):
             loose = rng.random() < 0.2
             dx, dy = rng.normal(0, 0.35 if loose else 0.1, 2) * radius
             yield x + dx, y + dy, radius * np.exp(rng.normal(0, 0.28 if loose else 0.1))
@@ -146,10 +148,14 @@ def _spots(
         typical = rng.uniform(5, 16)
 
 
+def _posed(square: Array, pose: int) -> Array:
+    return np.rot90(square if pose < 4 else square[::-1], pose % 4)
+
+
 def inspector_batches(rng: Random, scenes: list[Scene], size: int) -> Iterator[Batch]:
     pool: list[tuple[Array, int, Array]] = []
     while True:
-        while len(pool) < 40 * size:
+        while len(pool) < 200 * size:
             encoded, _, encoded_owners, labels = scenes[rng.integers(len(scenes))]
             picture, owners = _decode(encoded), _decode(encoded_owners)
             if rng.random() < 0.15:
@@ -167,10 +173,11 @@ def inspector_batches(rng: Random, scenes: list[Scene], size: int) -> Iterator[B
                 mask = (window(owners, placing_at(x, y, reach, CLOSE_UP, turn), CLOSE_UP, False) == owner) & (
                     owner > 0
                 )
-                if rng.random() < 0.5:
-                    shown, mask = shown[:, ::-1], mask[:, ::-1]
                 label = things.FOREIGN if labels[owner] == things.PENCIL else labels[owner]
-                pool.append((shown, label, cv2.resize(mask.astype(np.float32), None, fx=0.5, fy=0.5)))
+                half = cv2.resize(mask.astype(np.float32), None, fx=0.5, fy=0.5)
+                # Cutting costs as much as learning, so each cut serves turned and mirrored too; dice are hardest.
+                for pose in rng.permutation(8)[: 5 if label >= things.DIE else 3]:
+                    pool.append((_posed(shown, pose), label, _posed(half, pose)))
         chosen = [pool.pop(int(rng.integers(len(pool)))) for _ in range(size)]
         close_ups, classes, masks = zip(*chosen, strict=True)
         yield inspector_input(list(close_ups)), np.array(classes), np.stack(masks)

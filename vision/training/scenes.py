@@ -11,7 +11,7 @@ import numpy as np
 from . import things
 from .layout import Layout, random_layout
 from .lighting import Lighting, random_lighting, shade
-from .noise import SIDE, Array, Random, field, log_uniform, solid_noise
+from .noise import SIDE, Array, Random, field, log_uniform, mix, solid_noise
 from .raster import Canvas, normals
 
 _RIM = 255
@@ -25,6 +25,7 @@ class Camera:
     noise: float
     brightness: float
     contrast: float
+    halo: float = 0.0
 
 
 def _light_scene(
@@ -61,6 +62,9 @@ def _light_scene(
         )
         normal[pixels] = bumped / (np.linalg.norm(bumped, axis=1, keepdims=True) + 1e-6)
     light = shade(view, shadows, lighting, paint, normal, gloss, layout.radius)
+    if camera.halo:  # sharp on top and soft at the outlines, as under a close lens or behind a diffuser
+        tops = cv2.erode(((view.owner > 0) & (view.height > layout.radius * 0.3)).astype(np.float32), np.ones((7, 7), np.uint8))
+        light = mix(cv2.GaussianBlur(light, (0, 0), camera.halo), light, cv2.blur(tops, (5, 5)))
     return light, np.where(view.owner == _RIM, 0, view.owner).astype(np.uint8)
 
 
@@ -91,6 +95,12 @@ def render(seed: int) -> tuple[bytes, bytes, bytes, list[int]]:
         log_uniform(rng, 0.06, 0.45),
         rng.uniform(0.85, 1.3),
     )
+    if rng.random() < 0.1:
+        camera.halo = rng.uniform(0.05, 0.14) * layout.radius
+        lighting.occlusion *= rng.random()
+        for lamp in lighting.lamps:
+            lamp.position[:2] = (lamp.position[:2] + 5 * under) / 6  # a light beside the lens casts no shadows
+            lamp.position[2] = max(lamp.position[2], height)
     floor_gloss = rng.uniform(0.03, 0.3) if rng.random() < 0.25 else 0.0
     if rng.random() < 0.3:  # folds in a cloth
         layout.floor = (

@@ -51,9 +51,9 @@ def stone(rng: Random, natural: bool, roughness: float, wet: bool) -> Thing:
         if rng.random() < 0.2:
             shade += rng.uniform(0.1, 0.3) * np.sin((points @ direction(rng) + wobble) * rng.uniform(6, 25))
         painted = np.exp(shade)[:, None] * base
-        if rng.random() < 0.25:
-            patch = base ** rng.uniform(0.5, 1.5) * np.exp(rng.normal(0, 0.12, 3))
-            painted = mix(painted, patch, solid_noise(rng, points, rng.uniform(1, 3)) * rng.uniform(1, 5))
+        if rng.random() < 0.25 + 0.3 * roughness:
+            patch = base ** rng.uniform(0.5, 1.5) * np.exp(rng.normal(0, 0.12, 3) + shade[:, None])
+            painted = mix(painted, patch, solid_noise(rng, points, rng.uniform(0.6, 3)) * rng.uniform(1, 5))
         for _ in range(rng.integers(1, 4) if rng.random() < 0.3 else 0):
             away = np.abs(points @ direction(rng) + wobble - rng.uniform(-0.4, 0.4))
             vein = colour(40, rng.uniform(0, 0.2), rng.uniform(0.7, 0.95)) if rng.random() < 0.9 else base / 3
@@ -73,7 +73,8 @@ def bead(rng: Random) -> Thing:
     def paint(points: Array) -> Array:
         swirl = solid_noise(rng, points, rng.uniform(1, 4))
         if clear:
-            core = mix(np.full(3, 0.9, np.float32), tint, swirl * rng.uniform(0.2, 1) + rng.uniform(0.3, 1.3))
+            core = mix(np.full(3, 0.9, np.float32), tint, swirl * rng.uniform(0.2, 1) + rng.uniform(0.1, 1.3))
+            core = mix(core, np.float32(2), (solid_noise(rng, points, 3) - rng.uniform(1, 2)) * 3)
             edge = np.clip(np.hypot(points[:, 0], points[:, 1]), 0, 1) ** 8
             return np.asarray(core * ((1 - 0.6 * edge) * np.exp(0.3 * solid_noise(rng, points, 4)))[:, None])
         return np.asarray(tint * np.exp(rng.uniform(0, 0.35) * swirl)[:, None])
@@ -85,12 +86,12 @@ def bead(rng: Random) -> Thing:
 def token(rng: Random) -> Thing:
     """Beans, nuts, buttons and sweets: what people use when they have no pebbles."""
     first, second = _stone_colour(rng, False), _stone_colour(rng, False)
-    style = rng.integers(6)
-    width = rng.uniform(0.5, 0.7)
+    style = rng.choice([0, 1, 2, 2, 2, 3, 4, 5, 5])
+    width = rng.uniform(0.45, 0.7)
     if style < 2:
         solid = shapes.disc(rng.uniform(0.25, 0.45), rng.uniform(0.1, 0.3))
     elif style < 4:
-        solid = shapes.capsule(rng.uniform(0.4, 1.05), width, width)
+        solid = shapes.capsule(rng.uniform(0.7 if style == 2 else 0.3, 1.1), width, width)
     elif style < 5:
         solid = shapes.rounded_box(2) * np.array([rng.uniform(1, 1.4), 0.9, 0.7], np.float32)
     else:
@@ -136,6 +137,8 @@ def die_colours(rng: Random) -> tuple[Array, Array]:
     else:
         body = colour(rng.uniform(0, 360), rng.uniform(0.5, 1), rng.uniform(0.35, 0.95))
     light = float(body @ (0.1, 0.6, 0.3)) > rng.uniform(0.2, 0.35)
+    if rng.random() < 0.15:
+        return body, colour(rng.uniform(0, 360), 0.6, 0.45) if light else colour(45, 0.6, rng.uniform(0.6, 0.9))
     return body, colour(
         45, rng.uniform(0, 0.4) ** 2 * 3, rng.uniform(0.05, 0.25) if light else rng.uniform(0.8, 1)
     )
@@ -146,7 +149,7 @@ def die(rng: Random, body: Array, pip: Array) -> Thing:
     front = int(rng.choice([n for n in range(1, 7) if n not in (top, 7 - top)]))
     side = int(rng.choice([n for n in range(1, 7) if n not in (top, 7 - top, front, 7 - front)]))
     pitch = rng.uniform(0.42, 0.56)
-    size = min(rng.uniform(0.14, 0.22), pitch * 0.45)
+    size = min(rng.uniform(0.11, 0.25), pitch * 0.46)
 
     def paint(points: Array) -> Array:
         painted = body * np.exp(rng.uniform(0, 0.45) ** 2 * solid_noise(rng, points, 2.5))[:, None]

@@ -42,6 +42,9 @@ def build_app(wanted: str | None = None) -> typer.Typer:
 
 
 def main() -> None:
+    # The pictures are small: on a Pi, spare cores serve the camera and the pages better than OpenCV.
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="stonebag")
     except InputError as error:
