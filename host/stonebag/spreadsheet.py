@@ -43,10 +43,12 @@ class _Layout:
     columns: dict[str, int]
 
 
-def read_handfuls(path: Path, bag: BagCounts) -> list[Observation]:
+def read_handfuls(path: Path, bag: BagCounts, *, heed_own_bags: bool = True) -> list[Observation]:
     """Every handful in the file. `bag` serves where the file does not name its own."""
     text = _read_text(path)
     layout = _find_layout(text, path)
+    if not heed_own_bags:
+        layout.columns.pop("bag_sun", None)
     handfuls: list[Observation] = []
     line = layout.header_line
     try:

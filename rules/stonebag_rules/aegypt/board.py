@@ -1,7 +1,5 @@
 """The campaign and its forms, as the pages show them."""
 
-from functools import cache
-
 from stonebag_rules.aegypt.catalogue import ACTIONS, SYSTEMS
 from stonebag_rules.aegypt.play import Question
 from stonebag_rules.aegypt.systems import handling
@@ -17,8 +15,7 @@ from stonebag_rules.ruleset import Json
 _NEW_WORLD = World()
 
 
-@cache
-def about() -> Json:
+def reference() -> Json:
     """What never changes: every form as a new campaign has it, and the tables before any edit."""
     systems = [
         {
@@ -34,7 +31,7 @@ def about() -> Json:
         {"name": it.name, "meaning": it.meaning, "open": it.open, "rows": list(_NEW_WORLD.texts(it).items())}
         for it in TABLES.values()
     ]
-    return {"options": [], "systems": systems, "tables": tables}
+    return {"systems": systems, "tables": tables}
 
 
 def board(campaign: Campaign) -> Json:

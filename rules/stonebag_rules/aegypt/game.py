@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import ConfigDict, Field
 
 from stonebag_rules.aegypt import settling
-from stonebag_rules.aegypt.board import about, board
+from stonebag_rules.aegypt.board import board, reference
 from stonebag_rules.aegypt.catalogue import ACTIONS
 from stonebag_rules.aegypt.dice import MOST_DICE, DiceRoll, Result
 from stonebag_rules.aegypt.forms import as_sentence
@@ -48,7 +48,8 @@ class Aegypt:
     def __init__(self) -> None:
         self.first_request: Json = {"kind": "trait.roll", "inputs": {"trait": "d6"}}
         self.nightfall: Json | None = {"kind": NIGHTFALL}
-        self.about: Json = about() | {"nightfall": NIGHTFALL}
+        self.about: Json = {"options": []}
+        self.reference: Json = reference() | {"nightfall": NIGHTFALL}
 
     def start(self, options: Json) -> Json:
         if options:
@@ -57,6 +58,9 @@ class Aegypt:
 
     def call(self, state: Json, request: Json, bag: Bag) -> Call:
         asked, campaign = _parse(request), Campaign.load(state)
+        if campaign.tasks and asked.step is None:
+            unfinished = ACTIONS[campaign.tasks[-1].kind].title
+            raise RuleError(f"One thing at a time: finish or abandon “{unfinished}” first.")
         wait = campaign.progress(_task_for(campaign, asked)[0]).wait
         if wait is None or isinstance(wait.need, Question):
             if asked.step:

@@ -20,7 +20,8 @@ class Task(BaseModel):
 
 
 class Campaign(BaseModel):
-    """The stored state. The last task is the one in hand; an earlier one was interrupted, and resumes."""
+    """The stored state. The last task is the one in hand. An earlier one resumes after it: a correction
+    may have left it wanting a roll."""
 
     version: int = 1
     world: World = World()
@@ -35,9 +36,13 @@ class Campaign(BaseModel):
         return perform(self.world, ACTIONS[task.kind], task.inputs, task.answers)
 
     def begin(self, kind: str, inputs: Json) -> tuple[Task, list[str]]:
-        """Take up a new task, with what is to be told of any question that it leaves behind."""
+        """Take up a new task. Unless it is mere bookkeeping, an open question gets its usual answer,
+        and what comes of that is returned with the task."""
         lines = []
-        while self.tasks and (wait := self.progress(self.tasks[-1]).wait) and isinstance(wait.need, Question):
+        while self.tasks and not ACTIONS[kind].bookkeeping:
+            wait = self.progress(self.tasks[-1]).wait
+            if wait is None or not isinstance(wait.need, Question):
+                break
             lines += self.answer(self.tasks[-1], wait.step, wait.need.usual_answer)[0]
         task = Task(kind=kind, inputs=inputs)
         self.tasks = [*self.tasks, task][-MOST_UNFINISHED:]

@@ -8,29 +8,55 @@ from typing import Annotated
 
 import typer
 
+from stonebag.chronicle.reading import read_chronicle
 from stonebag.cli.bag_option import parse_bag
+from stonebag.cli.odds import JsonFlag
+from stonebag.cli.reader_options import ConfigOption, DataOption
+from stonebag.settings import load_settings
 from stonebag.spreadsheet import read_handfuls
-from stonebag_rules.bag import Bag
 from stonebag_rules.fairness import Audit, BagCounts, Finding, audit
+
+USUAL_BAG = (10, 10)
 
 
 def command(
     file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE.csv]", help="A spreadsheet with sun and earth columns.")
+        Path | None,
+        typer.Argument(
+            metavar="[FILE.csv]", help="A sheet with sun and earth columns; without one, the journal."
+        ),
+    ] = None,
+    data: DataOption = None,
+    config: ConfigOption = None,
+    campaign: Annotated[
+        int | None, typer.Option(metavar="ID", help="Only this campaign of the journal.")
     ] = None,
     bag: Annotated[
-        str | None, typer.Option(metavar="SUN,EARTH", help="The bag's stones (10,10), or 'dice'.")
+        str | None,
+        typer.Option(
+            metavar="SUN,EARTH",
+            help="Judge every draw against this bag, or 'dice'. Otherwise its own, or 10,10.",
+        ),
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Test whether the draws fit a fair bag."""
-    result = audit(read_handfuls(file, _counts(parse_bag(bag or "10,10"))))
+    if file and (data or campaign is not None):
+        raise typer.BadParameter("audit either a file or the journal, not both.", param_hint="FILE.csv")
+    stated = USUAL_BAG if bag is None else _counts(bag)
+    if file:
+        result = audit(read_handfuls(file, stated, heed_own_bags=bag is None))
+    else:
+        with read_chronicle(load_settings(config, data=data).data) as chronicle:
+            recorded = chronicle.observations(chronicle.span(campaign, None))
+            result = audit(seen if bag is None else seen._replace(bag=stated) for seen in recorded)
     if result.impossible:
-        print(f"Left out {result.impossible} draws that the bag could not have given.", file=sys.stderr)
+        print(f"Draws left out, as the bag could not have given them: {result.impossible}.", file=sys.stderr)
     print(_as_json(result) if as_json else _as_text(result))
 
 
-def _counts(bag: Bag) -> BagCounts:
+def _counts(text: str) -> BagCounts:
+    bag = parse_bag(text)
     return None if bag.dice else (bag.sun, bag.earth)
 
 
@@ -43,7 +69,7 @@ def _as_json(result: Audit) -> str:
 
 
 def _as_text(result: Audit) -> str:
-    lines = [f"The bag, over {result.bag.draws:,} draws. {result.bag.summary}"]
+    lines = [f"The bag, over {result.bag.draws:,} draw{'s' * (result.bag.draws != 1)}. {result.bag.summary}"]
     for finding in result.hunters:
         name = "".join(letter if letter.isprintable() else " " for letter in finding.hunter or "")
         lines.append(f"  {name}. {finding.summary}")

@@ -37,7 +37,7 @@ def trait_roll(
     who: Annotated[Character | None, Person("Who", acts=True)] = None,
     target: Target = USUAL_TARGET,
     modifier: Adjustment = 0,
-    raises: Annotated[int, Number("Raises that matter", 0, 4)] = 1,
+    raises: Annotated[int, Number("Raises that matter", 0, 4, help="0 is pass or fail: fewest stones.")] = 1,
     extra: Annotated[bool, Flag("No wild die", help="For someone who is not a listed character.")] = False,
     full_skill: FullSkill = False,
 ) -> None:
@@ -54,7 +54,7 @@ def trait_roll(
         full_skill=full_skill,
         target=target,
         raises=raises,
-        mishaps=ONLY_FUMBLES,
+        mishaps=ONLY_FUMBLES if raises else (),
     )
     play.say(success=bool(result and result.success), raises=result.raises if result else 0)
 

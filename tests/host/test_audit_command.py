@@ -1,0 +1,51 @@
+import json
+
+import pytest
+
+from tests.host.commands import stonebag
+from tests.host.readers import running_reader
+
+
+def audited(*arguments):
+    done = stonebag("audit", *arguments, "--json")
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def test_a_spreadsheet_is_judged_against_the_bag_that_is_named(tmp_path):
+    sheet = tmp_path / "draws.csv"
+    sheet.write_text("Our draws\nSun;Earth\n" + "2;1\n" * 100)
+    result = audited(sheet)
+    assert [result[name] for name in ("draws", "stones", "sun_share", "biased")] == [100, 300, 2 / 3, True]
+    assert audited(sheet, "--bag", "14,7")["biased"] is False
+    assert "More Sunstones than luck explains" in stonebag("audit", sheet).stdout
+
+
+def test_the_journal_and_its_export_give_one_answer_without_voided_draws(tmp_path):
+    with running_reader(tmp_path, camera="none") as reader:
+        reader.do("POST", "draws", {"sun": 2, "earth": 0})
+        reader.do("DELETE", f"draws/{reader.do('POST', 'draws', {'sun': 5, 'earth': 0})['id']}")
+        reader.do("PATCH", "table", {"sun": 5, "earth": 15})
+        reader.do("POST", "draws", {"sun": 1, "earth": 1})
+        (tmp_path / "all.csv").write_bytes(reader.gm.get("/api/export?format=csv&all=true").content)
+        result = audited("--data", tmp_path)
+    assert [result[name] for name in ("draws", "sun_share", "expected_share", "verdict")] == [
+        2,
+        0.75,
+        0.375,
+        "too_few",
+    ]
+    assert audited(tmp_path / "all.csv") == result
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "cause"),
+    [
+        (["absent.csv"], 1, "cannot be read"),
+        (["x.csv", "--bag", "10,0"], 2, "1 to 500 of each"),
+        (["x.csv", "--data", "."], 2, "not both"),
+    ],
+)
+def test_a_mistake_gets_a_sentence(arguments, status, cause):
+    done = stonebag("audit", *arguments)
+    assert (done.returncode, done.stdout, cause in done.stderr) == (status, "", True)
