@@ -6,6 +6,7 @@ import machine
 
 import link
 import pins
+from ticks import Ticks
 
 _STEADY_MS = 20
 _HOLD_MS = 1000
@@ -15,13 +16,13 @@ _MOST_WAITING = 16
 
 
 class Button:
-    def __init__(self, name: str, now: int) -> None:
+    def __init__(self, name: str, now: Ticks) -> None:
         self.name = name
         self._pin = machine.Pin(pins.BUTTONS[name], machine.Pin.IN, machine.Pin.PULL_UP)
         self._contact = self._down = self._reported = False
         self._changed_at = self._down_at = now
 
-    def step(self, now: int) -> str | None:
+    def step(self, now: Ticks) -> str | None:
         contact = not self._pin.value()
         if contact != self._contact:
             self._contact, self._changed_at = contact, now
@@ -40,11 +41,11 @@ class Button:
 
 
 class Buttons:
-    def __init__(self, now: int) -> None:
+    def __init__(self, now: Ticks) -> None:
         self._buttons = [Button(name, now) for name in pins.BUTTONS]
-        self._waiting: list[tuple[int, str, str, int]] = []  # number, button, gesture, time
+        self._waiting: list[tuple[int, str, str, Ticks]] = []  # number, button, gesture, time
         self._count = 0
-        self._sent_at: int | None = None
+        self._sent_at: Ticks | None = None
 
     def forget(self) -> None:
         self._waiting.clear()
@@ -53,7 +54,7 @@ class Buttons:
         if self._waiting and self._waiting[0][0] == number:
             self._next()
 
-    def step(self, now: int, session: str | None) -> None:
+    def step(self, now: Ticks, session: str | None) -> None:
         for button in self._buttons:
             gesture = button.step(now)
             if gesture and session and len(self._waiting) < _MOST_WAITING:

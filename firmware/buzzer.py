@@ -5,6 +5,7 @@ import time
 import machine
 
 import pins
+from ticks import Ticks
 
 # Hertz and milliseconds; 0 Hz is a rest.
 TUNES = {
@@ -20,17 +21,17 @@ class Buzzer:
     def __init__(self) -> None:
         self._output = machine.PWM(machine.Pin(pins.BUZZER))
         self._notes: list[tuple[int, int]] = []
-        self._until: int | None = None
+        self._until: Ticks | None = None
         self.silence()
 
-    def play(self, notes: tuple[tuple[int, int], ...], now: int) -> None:
+    def play(self, notes: tuple[tuple[int, int], ...], now: Ticks) -> None:
         self._notes, self._until = list(notes), now
 
     def silence(self) -> None:
         self._output.duty_u16(0)
         self._until = None
 
-    def step(self, now: int) -> None:
+    def step(self, now: Ticks) -> None:
         if self._until is None or time.ticks_diff(now, self._until) < 0:
             return
         self.silence()

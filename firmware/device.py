@@ -11,6 +11,7 @@ from buzzer import TUNES, Buzzer
 from lights import STATUSES, Lights
 from oled import PICTURE_BYTES, WIDTH, Oled
 from patterns import DARK, Pattern
+from ticks import Ticks
 
 PROTOCOL = "1"
 
@@ -48,7 +49,7 @@ class Device:
         self._lights.step(now)
         self._buzzer.step(now)
 
-    def _obey(self, verb: str, number: str, details: list[str], now: int) -> None:
+    def _obey(self, verb: str, number: str, details: list[str], now: Ticks) -> None:
         if verb == "hello":
             if details[0] == PROTOCOL:
                 self._meet_host(details[1], now)
@@ -77,7 +78,7 @@ class Device:
             raise ValueError(page)
         self._draft[page * WIDTH : (page + 1) * WIDTH] = pixels
 
-    def _play(self, details: list[str], now: int) -> None:
+    def _play(self, details: list[str], now: Ticks) -> None:
         name, shape, first, second, period, duration, age, sound, status, brightness = details[:10]
         colours = binascii.unhexlify(first), binascii.unhexlify(second)
         pattern, tune = Pattern(shape, colours[0], colours[1], int(period), int(duration)), TUNES[sound]
@@ -88,7 +89,7 @@ class Device:
             self._lights.play(pattern, int(age))
             self._buzzer.play(tune, now)
 
-    def _meet_host(self, session: str, now: int) -> None:
+    def _meet_host(self, session: str, now: Ticks) -> None:
         micropython.kbd_intr(-1)  # noise that looks like Ctrl-C must not stop a game
         self._session, self._heard_at = session, now
         self._buttons.forget()

@@ -7,6 +7,7 @@ import neopixel
 
 import pins
 from patterns import DARK, Pattern
+from ticks import Ticks
 
 _FRAME_MS = 20
 _OLDEST_MS = 1 << 29  # ages stay small integers, which take no memory
@@ -16,7 +17,7 @@ STATUSES = {"off": (0, 1000), "ok": (1000, 1000), "busy": (500, 1000), "fault": 
 
 
 class Lights:
-    def __init__(self, now: int) -> None:
+    def __init__(self, now: Ticks) -> None:
         self._ring = neopixel.NeoPixel(machine.Pin(pins.RING), pins.RING_PIXELS)
         self._led = machine.Pin("LED", machine.Pin.OUT)
         self._pattern, self._age = DARK, 0
@@ -29,7 +30,7 @@ class Lights:
     def play(self, pattern: Pattern, age: int = 0) -> None:
         self._pattern, self._age = pattern, age
 
-    def step(self, now: int) -> None:
+    def step(self, now: Ticks) -> None:
         passed = time.ticks_diff(now, self._drawn_at)
         if passed < _FRAME_MS:
             return

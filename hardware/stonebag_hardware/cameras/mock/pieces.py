@@ -39,7 +39,9 @@ def pebble(random: np.random.Generator, is_sun: bool, largest: float) -> Piece:
     distance = np.hypot(x, y)
     relief = 0.6 * radius * np.sqrt(np.clip(1 - (distance / edge) ** 2, 0, 1))
     if is_sun:
-        base = np.array((random.uniform(40, 62), random.uniform(104, 136), random.uniform(198, 222)))
+        base = np.array((random.uniform(0.37, 0.47), random.uniform(0.62, 0.67), 1)) * random.uniform(
+            195, 225
+        )
     else:
         base = random.uniform(118, 158) + random.uniform(-3, 3, 3)
     speckle = (

@@ -1,0 +1,196 @@
+#!/bin/bash
+# Install, upgrade or remove the stonebag service on 64-bit Raspberry Pi OS. It is safe to run again.
+set -euo pipefail
+umask 022
+
+usage() {
+    cat <<'END'
+Usage: sudo hardware/kit/install.sh [OPTION]...
+
+  --camera CAMERA     pi (at first), usb, none, a /dev path or a stream's URL
+  --panel PANEL       gpio (at first), serial, serial:PORT or none
+  --hotspot COUNTRY   make a Wi-Fi network when no known one is there; COUNTRY is a code such as GB
+  --no-hotspot        stop doing so
+  --remove            remove the reader, but keep its journal and settings
+
+What is not given stays as it was.
+END
+}
+
+kit=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+root=${STONEBAG_ROOT-} # the tests' scratch root
+home=$root/opt/stonebag
+units=$root/etc/systemd/system
+settings=$root/etc/stonebag/settings.toml
+rules=$root/etc/udev/rules.d/70-stonebag.rules
+launcher=$root/usr/local/bin/stonebag
+wifi_profile=$root/etc/NetworkManager/system-connections/stonebag-hotspot.nmconnection
+camera='' panel='' country='' hotspot=keep action=install_reader
+
+fail() {
+    echo "$1" >&2
+    exit "${2:-1}"
+}
+
+read_options() {
+    while (($#)); do
+        case $1 in
+        --camera | --panel | --hotspot)
+            [[ -n ${2-} && $2 != -* ]] || fail "$1 needs a value: see --help." 2
+            case $1 in
+            --camera) camera=$2 ;;
+            --panel) panel=$2 ;;
+            --hotspot) hotspot=on country=${2^^} ;;
+            esac
+            shift
+            ;;
+        --no-hotspot) hotspot=off ;;
+        --remove) action=remove_reader ;;
+        -h | --help) usage && exit ;;
+        *) fail "There is no option $1: see --help." 2 ;;
+        esac
+        shift
+    done
+    local plain='[^[:space:]"\\]+' # can stand between quotes in the settings file
+    [[ $camera =~ ^(pi|usb|mock|none|[0-9]+|/dev/$plain|[a-z]+://$plain)?$ ]] ||
+        fail "There is no camera $camera: see --help." 2
+    [[ $panel =~ ^(gpio|mock|none|serial(:$plain)?)?$ ]] || fail "There is no panel $panel: see --help." 2
+    [[ $hotspot != on || $country =~ ^[A-Z]{2}$ ]] || fail "--hotspot takes a country's two letters, such as GB." 2
+}
+
+check_system() {
+    [[ $(dpkg --print-architecture) == *64 ]] ||
+        fail "This system is 32-bit, and OpenCV has no build for it: write 64-bit Raspberry Pi OS to the card."
+    python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
+        fail "Python 3.11 or later is needed: use Raspberry Pi OS Bookworm or Trixie."
+    [[ -f $kit/../../pyproject.toml ]] || fail "Run this from a whole copy of the stonebag project."
+}
+
+is_raspberry_pi() { command -v raspi-config >/dev/null; }
+
+install_packages() {
+    local packages=(python3-venv avahi-daemon)
+    # lgpio has no wheel for Python 3.13, so the system's own is used.
+    if is_raspberry_pi; then packages+=(python3-lgpio rpicam-apps-lite); fi
+    if [[ $hotspot == on ]]; then packages+=(network-manager dnsmasq-base iw); fi
+    if ! { apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "${packages[@]}"; }; then
+        fail "The system packages could not be installed: check the internet connection, and run this again."
+    fi
+}
+
+add_user() {
+    getent passwd stonebag >/dev/null ||
+        useradd --system --user-group --home-dir /var/lib/stonebag --shell /usr/sbin/nologin stonebag
+    for group in video render gpio i2c dialout; do
+        if getent group "$group" >/dev/null; then usermod --append --groups "$group" stonebag; fi
+    done
+    mkdir -p "$root/var/lib/stonebag"
+    chmod 750 "$root/var/lib/stonebag"
+    chown stonebag:stonebag "$root/var/lib/stonebag"
+}
+
+# The new version is built beside the old one, which goes on running if that fails.
+build_release() {
+    mkdir -p "$home"
+    release=$(mktemp -d "$home/release-XXXXXX")
+    chmod 755 "$release"
+    if ! {
+        python3 -m venv --system-site-packages "$release" &&
+            "$release/bin/pip" install --quiet --prefer-binary "$kit/../.." &&
+            "$release/bin/stonebag" --version
+    }; then
+        rm -rf "$release"
+        fail "stonebag could not be installed, and any earlier version is untouched: check the internet connection and the free space."
+    fi
+}
+
+# Sets a top-level key, and leaves the rest of the user's file alone.
+set_setting() {
+    [[ -n $2 ]] || return 0
+    local changed
+    changed=$(KEY=$1 LINE="$1 = \"$2\"" awk '
+        !done && /^[ \t]*\[/ { print ENVIRON["LINE"]; done = 1 }
+        !done && $0 ~ "^[ \t]*" ENVIRON["KEY"] "[ \t]*=" { $0 = ENVIRON["LINE"]; done = 1 }
+        { print }
+        END { if (!done) print ENVIRON["LINE"] }' "$settings")
+    printf '%s\n' "$changed" >"$settings"
+}
+
+write_settings() {
+    [[ -e $settings ]] || install -D -m 640 "$kit/pi/settings.toml" "$settings"
+    chown root:stonebag "$settings"
+    set_setting camera "$camera"
+    set_setting panel "$panel"
+}
+
+random_letters() { head -c 4000 /dev/urandom | LC_ALL=C tr -dc "$1" | cut -c "1-$2"; }
+
+add_hotspot() {
+    # The radio stays off until it knows its country.
+    if is_raspberry_pi; then
+        raspi-config nonint do_wifi_country "$country" || fail "Wi-Fi does not know the country $country: give its ISO code, such as GB or US."
+    fi
+    if [[ ! -e $wifi_profile ]]; then
+        install -D -m 600 /dev/null "$wifi_profile"
+        sed -e "s/@NAME@/stonebag-$(random_letters 2-9 3)/" -e "s/@PASSWORD@/$(random_letters a-hkmnp-z 12)/" \
+            "$kit/pi/hotspot.nmconnection" >"$wifi_profile"
+    fi
+    nmcli connection reload
+}
+
+retire() {
+    if [[ -e $units/$1 ]]; then
+        systemctl disable --quiet --now "$1"
+        rm "$units/$1"
+    fi
+}
+
+remove_hotspot() {
+    retire stonebag-hotspot.service
+    if [[ -e $wifi_profile ]]; then
+        rm "$wifi_profile"
+        nmcli connection reload
+    fi
+}
+
+install_reader() {
+    check_system
+    install_packages
+    add_user
+    build_release
+    write_settings
+    if is_raspberry_pi; then raspi-config nonint do_i2c 0; fi
+    case $hotspot in on) add_hotspot ;; off) remove_hotspot ;; esac
+
+    local services=(stonebag.service stonebag-power-off.path)
+    if [[ -e $wifi_profile ]]; then services+=(stonebag-hotspot.service); fi
+    for unit in "${services[@]}" stonebag-power-off.service; do install -D -m 644 "$kit/pi/$unit" "$units/$unit"; done
+    install -D -m 644 "$kit/pi/70-stonebag.rules" "$rules"
+    install -D -m 755 "$kit/pi/stonebag" "$launcher"
+    install -m 755 "$kit/pi/hotspot.sh" "$home/hotspot.sh"
+    ln -sfn "$(basename "$release")" "$home/current"
+    udevadm control --reload
+    systemctl daemon-reload
+    systemctl enable --quiet "${services[@]}"
+    systemctl restart "${services[@]}" || fail "The reader did not start: see why with journalctl -u stonebag."
+    find "$home" -maxdepth 1 -name 'release-*' ! -name "$(basename "$release")" -exec rm -rf {} +
+
+    echo "stonebag is running, and will start at power-on. Open http://$(hostname).local/"
+    if [[ -e $wifi_profile ]]; then
+        echo "Away from known networks, join $(sed -n 's/^ssid=//p' "$wifi_profile") with the password $(sed -n 's/^psk=//p' "$wifi_profile")."
+    fi
+    echo "Pair the GM's phone with the code on the display, or with: sudo stonebag pair"
+}
+
+remove_reader() {
+    remove_hotspot
+    retire stonebag.service
+    retire stonebag-power-off.path
+    rm -rf "$home" "$launcher" "$rules" "$units/stonebag-power-off.service"
+    systemctl daemon-reload
+    echo "stonebag is removed. Its journal is still in /var/lib/stonebag, and its settings in /etc/stonebag."
+}
+
+read_options "$@"
+[[ $(id -u) == 0 ]] || fail "This changes the system: run it with sudo."
+"$action"

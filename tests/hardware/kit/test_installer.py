@@ -1,0 +1,148 @@
+import re
+import stat
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from stonebag.settings import load_settings
+from tests.programs import require_program
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the installer is for Linux")
+
+KIT = Path(__file__).parents[3] / "hardware/kit"
+WIFI = "etc/NetworkManager/system-connections/stonebag-hotspot.nmconnection"
+MAKE_VENV = """[[ $2 == venv ]] || exit 0
+mkdir "$4/bin"
+printf '#!/bin/sh\\n[ ! -e "$STONEBAG_ROOT/offline" ]\\n' >"$4/bin/pip"
+printf '#!/bin/sh\\n' >"$4/bin/stonebag"
+chmod +x "$4"/bin/*"""
+
+
+@pytest.fixture
+def install(stubs):
+    for name in ("apt-get", "usermod", "chown", "raspi-config", "nmcli", "udevadm", "systemctl"):
+        stubs.add(name)
+    stubs.add("id", "echo 0")
+    stubs.add("hostname", "echo stonebag")
+    stubs.add("dpkg", "echo arm64")
+    stubs.add("python3", MAKE_VENV)
+    stubs.add("useradd", 'mkdir "$STONEBAG_ROOT/user"')  # fails the second time, as the real one does
+    stubs.add("getent", "[[ $1 == group && $2 != render || $1 == passwd && -e $STONEBAG_ROOT/user ]]")
+
+    def install(*options, status=0):
+        result = subprocess.run(
+            [KIT / "install.sh", *options], env=stubs.environment, capture_output=True, text=True
+        )
+        assert result.returncode == status, result.stderr
+        return result
+
+    return install
+
+
+def files(root):
+    return {
+        re.sub(r"release-\w+", "release", str(path.relative_to(root))): (
+            path.read_bytes(),
+            stat.S_IMODE(path.stat().st_mode),
+        )
+        for path in root.rglob("*")
+        if path.is_file()
+    }
+
+
+def test_a_second_run_leaves_everything_as_it_was(install, stubs):
+    first = install("--hotspot", "gb")
+    before = files(stubs.root)
+    assert install().stdout == first.stdout
+    assert files(stubs.root) == before
+    assert len(list(stubs.root.glob("opt/stonebag/release-*"))) == 1
+    assert "http://stonebag.local/" in first.stdout
+    assert re.search(r"join stonebag-\d{3} with the password [a-z]{12}\.", first.stdout)
+    assert before[WIFI][1] == 0o600
+    assert {"raspi-config nonint do_wifi_country GB", "usermod --append --groups gpio stonebag"} < {
+        *stubs.calls
+    }
+    assert (
+        stubs.calls.count(
+            "systemctl restart stonebag.service stonebag-power-off.path stonebag-hotspot.service"
+        )
+        == 2
+    )
+
+
+def test_choices_reach_the_settings_and_leave_the_users_own(install, stubs):
+    install()
+    file = stubs.root / "etc/stonebag/settings.toml"
+    assert (load_settings(file).camera, load_settings(file).panel, load_settings(file).port) == (
+        "pi",
+        "gpio",
+        80,
+    )
+    file.write_text(
+        file.read_text().replace("mains_hz = 50", "mains_hz = 60").replace('panel = "gpio"\n', "")
+    )
+    install("--camera", "http://127.0.0.1/video?a=1&b=2", "--panel", "serial")
+    settings = load_settings(file)
+    assert (settings.camera, settings.panel) == ("http://127.0.0.1/video?a=1&b=2", "serial")
+    assert settings.camera_settings.mains_hz == 60
+    assert not (stubs.root / WIFI).exists()
+
+
+def test_upgrading_and_removing_keep_the_journal(install, stubs):
+    install("--hotspot", "US")
+    (stubs.root / "var/lib/stonebag/journal.sqlite").write_text("a night's play")
+    install("--no-hotspot")
+    assert not any("hotspot.service" in name or name == WIFI for name in files(stubs.root))
+    install("--hotspot", "US")
+    install("--remove")
+    install("--remove")
+    assert files(stubs.root).keys() == {"var/lib/stonebag/journal.sqlite", "etc/stonebag/settings.toml"}
+    assert (stubs.root / "var/lib/stonebag/journal.sqlite").read_text() == "a night's play"
+
+
+def test_a_failed_upgrade_leaves_the_old_version(install, stubs):
+    install()
+    (stubs.root / "offline").touch()
+    before, current = files(stubs.root), (stubs.root / "opt/stonebag/current").resolve()
+    assert "earlier version is untouched" in install("--camera", "usb", status=1).stderr
+    assert files(stubs.root) == before
+    assert list(stubs.root.glob("opt/stonebag/release-*")) == [current]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [["--camra"], ["--camera"], ["--camera", '/dev/a"b'], ["--panel", "lcd"], ["--hotspot", "England"]],
+)
+def test_a_wrong_call_changes_nothing(install, stubs, options):
+    assert install(*options, status=2).stderr.count("\n") == 1
+    assert stubs.calls == []
+
+
+@pytest.mark.parametrize(
+    ("program", "answer", "words"), [("dpkg", "armhf", "64-bit"), ("id", "1000", "sudo")]
+)
+def test_the_wrong_system_or_user_is_told_so(install, stubs, program, answer, words):
+    stubs.add(program, f"echo {answer}")
+    assert words in install(status=1).stderr
+    assert files(stubs.root) == {}
+
+
+def test_the_scripts_pass_shellcheck():
+    shellcheck = require_program("shellcheck", install="install shellcheck")
+    scripts = [*KIT.rglob("*.sh"), KIT / "pi/stonebag", KIT.parents[1] / ".ci/install-device"]
+    result = subprocess.run([shellcheck, *scripts], capture_output=True, text=True)
+    assert (result.returncode, result.stdout) == (0, "")
+
+
+def test_systemd_accepts_the_installed_units(install, stubs):
+    analyze = require_program("systemd-analyze", install="install systemd")
+    install("--hotspot", "GB")
+    units = sorted((stubs.root / "etc/systemd/system").iterdir())
+    for unit in units:
+        unit.write_text(unit.read_text().replace("=/opt/", f"={stubs.root}/opt/"))
+    result = subprocess.run([analyze, "verify", *units], capture_output=True, text=True)
+    assert len(units) == 4
+    assert result.returncode == 0, result.stderr
+    assert "stonebag" not in result.stderr  # a misspelt key is only a warning
