@@ -17,7 +17,7 @@ from typing import Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from stonebag.errors import InputError
-from stonebag.files import write_private
+from stonebag.files import write_atomically
 
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # nothing that looks like anything else
 CODE_LENGTH = 8
@@ -132,6 +132,6 @@ class Access:
 
     def _save(self) -> None:
         try:
-            write_private(self._file, self._keys.model_dump_json(indent=2))
+            write_atomically(self._file, self._keys.model_dump_json(indent=2).encode(), private=True)
         except OSError as error:
             log.warning("Paired devices will be forgotten at the next start: %s", error)

@@ -1,19 +1,19 @@
 """Writing small files safely."""
 
 import os
-import tempfile
+import uuid
 from pathlib import Path
 
 
-def write_private(path: Path, text: str) -> None:
-    """Readable by its owner alone, and either all there or not changed at all."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".new-")
+def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
+    """The file is either all there or not changed at all. A `private` one is readable by its owner alone."""
+    draft = path.parent / f".new-{uuid.uuid4().hex}"
     try:
-        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-            file.write(text)
+        draft.touch(0o600 if private else 0o666, exist_ok=False)
+        with draft.open("wb") as file:
+            file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        Path(name).replace(path)
+        draft.replace(path)
     finally:
-        Path(name).unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)

@@ -45,6 +45,8 @@ class Call(Frozen):
     factors: tuple[Factor, ...] = ()
     warning: str | None = None
     request: Json  # asking this again gives this call
+    shown: Json = {}  # for the rule set's own page
+    sequel: bool = False  # it carries on the latest entry, so if it is offered it is as secret as that
     terms: Json = {}  # whatever else the rule set needs to resolve it
 
 
@@ -83,7 +85,6 @@ class RuleSet(Protocol):
     about: Json  # what to tell a GM who starts a campaign: its options and their meaning
     largest_draw: int
     first_request: Json  # what the panel's buttons adjust when nothing has been called
-    secret_chains: bool  # whether a call that is offered after a secret entry is secret too
     nightfall: Json | None  # an action taken whenever a game night ends
 
     def start(self, options: Json) -> Json:

@@ -1,7 +1,6 @@
 """What `task` and `attack` share."""
 
 import json
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from stonebag_rules.bag import DICE, MOST_OF_A_COLOUR, Bag, Stones
+from stonebag.cli.bag_option import parse_stones
+from stonebag_rules.bag import DICE, Bag, Stones
 from stonebag_rules.names import counted
 from stonebag_rules.ruleset import Json, RuleError
 from stonebag_rules.totem.ladder import Test
@@ -33,23 +33,10 @@ def blaming(flag: str) -> Iterator[None]:
         raise typer.BadParameter(str(error), param_hint=flag) from error
 
 
-def parse_bag(text: str) -> Bag:
-    if text.strip().casefold() == "dice":
-        return DICE
-    match = re.fullmatch(r"\s*(\d{1,4})\s*[,+]\s*(\d{1,4})\s*", text)
-    bag = Bag(int(match[1]), int(match[2])) if match else None
-    if bag is None or max(bag.sun, bag.earth) > MOST_OF_A_COLOUR or bag.sun + bag.earth == 0:
-        message = f"give the Sunstones and Earthstones, up to {MOST_OF_A_COLOUR} of each, like 10,10."
-        raise typer.BadParameter(message, param_hint="--bag")
-    return bag
-
-
-def parse_stones(text: str, test: Test, bag: Bag) -> Stones:
-    letters = re.sub(r"[\s,]", "", text).upper()
-    stones = Stones(letters.count("S"), letters.count("E"))
+def drawn_for(test: Test, text: str, bag: Bag) -> Stones:
+    suns = parse_stones(text)
+    stones = Stones(suns.count(True), suns.count(False))
     with blaming("--stones"):
-        if stones.total != len(letters):
-            raise RuleError("write S for each Sunstone and E for each Earthstone, like SSE.")
         if stones.total != test.draw:
             raise RuleError(f"this call draws {counted(test.draw, 'stone')}, not {stones.total}.")
         if not bag.can_give(stones):

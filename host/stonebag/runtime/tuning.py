@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from stonebag.errors import InputError
-from stonebag.files import write_private
+from stonebag.files import write_atomically
 from stonebag.profiles import load_profile, save_profile
 from stonebag.table.commands import Conflict
 from stonebag_vision.profile import Profile
@@ -71,7 +71,7 @@ class TuningFiles:
     def set_corners(self, corners: Corners | None) -> None:
         try:
             if corners:
-                write_private(self._corners_file, corners.model_dump_json())
+                write_atomically(self._corners_file, corners.model_dump_json().encode())
             else:
                 self._corners_file.unlink(missing_ok=True)
         except OSError as error:

@@ -107,7 +107,7 @@ def refresh_call(draft: Draft) -> None:
             draft.put(draft.desk, call=armed.model_copy(update={"call": call}))
             return
     offer = None if draft.desk.offer_declined else _offer(draft)
-    latest = draft.latest_move() if offer and draft.rules.secret_chains else None
+    latest = draft.latest_move() if offer and offer.sequel else None
     secret = bool(latest and latest.secret)
     if not (armed and armed.offered and (armed.call, armed.secret) == (offer, secret)):
         offered = (

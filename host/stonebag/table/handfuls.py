@@ -21,6 +21,9 @@ from stonebag.table.rework import state_before
 from stonebag.table.scene import Lying
 from stonebag_rules.bag import MOST_OF_A_COLOUR, Bag, Stones
 from stonebag_rules.ruleset import Call, RuleError
+from stonebag_vision.reading import Doubt
+
+_NO_FURTHER_STONE = (None, Doubt.FOREIGN, Doubt.NOT_A_DIE, Doubt.HAND)  # any other doubt may be hiding one
 
 
 def settle(draft: Draft, command: HandfulSettled) -> None:
@@ -159,7 +162,8 @@ def _grow(draft: Draft, lying: Lying, sighting: Sighting) -> None:
         return
     entry = draft.get(Entry, handful.entry) if handful.entry else None
     standing = handful.status == "confirmed"
-    if standing and stones.total <= handful.stones.total:
+    if standing and stones.total <= handful.stones.total and sighting.doubt in _NO_FURTHER_STONE:
+        draft.scene.lying = replace(lying, extra=None)
         return
     if lying.fixed or (standing and entry and entry.called):
         if standing and entry:

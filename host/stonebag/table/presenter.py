@@ -127,5 +127,5 @@ class Presenter:
 
 
 def call_view(call: Call, id: int | None, secret: bool, note: str | None, offered: bool = False) -> CallView:
-    fields = {name: value for name, value in call if name != "terms"}
+    fields = {name: value for name, value in call if name not in ("terms", "sequel")}
     return CallView(id=id, secret=secret, note=note, offered=offered, **fields)

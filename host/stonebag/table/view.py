@@ -30,6 +30,7 @@ class CallView(Frozen):
     warning: str | None = None
     note: str | None = None
     request: Json | None = None
+    shown: Json | None = None
 
 
 class DrawView(Frozen):

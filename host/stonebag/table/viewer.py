@@ -41,7 +41,7 @@ class Viewer:
         entries = list(islice(table.scan(Entry, Span(night=desk.night, backwards=True)), RECENT))
         call = presenter.armed(desk.call) if desk.call else None
         latest = table.latest_move() if desk.call and desk.call.offered else None
-        if latest and presenter.hides(latest):
+        if latest and presenter.hides(latest) and not (call and call.secret):
             call = None  # whether there is anyone left to fight would tell the players how it went
         undo, redo = (
             table.get(UndoStep, id).label if id and self._gm else None for id in (desk.undo, desk.redo)

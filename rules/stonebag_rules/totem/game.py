@@ -38,7 +38,6 @@ class Totem:
     name = "totem"
     title = "TOTEM"
     largest_draw = LARGEST_DRAW
-    secret_chains = False
 
     def __init__(self) -> None:
         self.first_request: Json = {"kind": "task"}

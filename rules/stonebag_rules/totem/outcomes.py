@@ -41,7 +41,8 @@ class Resolution:
         if hunter and fights.is_raging(self.campaign) and hunter in fights.in_the_fray(self.campaign):
             fights.spend_action(self.campaign.current_fight(), hunter)
         verb = "succeeds" if self._met else "fails"
-        return self._told("Success" if self._met else "Failure", f"{self.call.actor or 'The task'} {verb}.")
+        subject = self.call.actor or f"The {self.call.kind}"
+        return self._told("Success" if self._met else "Failure", f"{subject} {verb}.")
 
     @property
     def _met(self) -> bool:

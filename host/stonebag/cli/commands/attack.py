@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from stonebag.cli import odds
+from stonebag.cli.bag_option import parse_bag
 from stonebag_rules.names import counted
 from stonebag_rules.totem.attack import WEAPONS, Attack, strikes_back, weapon_named
 from stonebag_rules.totem.creatures import creature_named
@@ -37,10 +38,10 @@ def command(
     if armed and not victim.is_ogre:
         raise typer.BadParameter("only an ogre can be armed with an ogre spear.", param_hint="--armed")
     blow = Attack(victim, held, talent, by_ogre, armed, spent, adjust, not plain, gentle).blow
-    source = odds.parse_bag(bag)
+    source = parse_bag(bag)
     result, verdict = odds.odds_of(blow, source), None
     if stones is not None:
-        drawn = odds.parse_stones(stones, blow, source)
+        drawn = odds.drawn_for(blow, stones, source)
         hits = blow.hits(drawn.sun)
         hurt = strikes_back(victim, drawn, hits) and not out_of_reach
         result |= {"success": hits > 0, "hits": hits, "hunter_hits": int(hurt)}

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from stonebag.cli import odds
+from stonebag.cli.bag_option import parse_bag
 from stonebag_rules.totem.ladder import DIFFICULTIES, on_rung, rung_of
 
 
@@ -19,10 +20,10 @@ def command(
     """Give the draw and the odds for a task, and rule on its stones."""
     with odds.blaming("--difficulty"):
         test = on_rung(rung_of(difficulty) + talent + adjust)
-    source = odds.parse_bag(bag)
+    source = parse_bag(bag)
     result, verdict = odds.odds_of(test, source), None
     if stones is not None:
-        drawn = odds.parse_stones(stones, test, source)
+        drawn = odds.drawn_for(test, stones, source)
         result["success"] = test.is_met_by(drawn.sun)
         verdict = f"{drawn}: {'success' if result['success'] else 'failure'}."
     odds.report(test, result, verdict, as_json=as_json)
