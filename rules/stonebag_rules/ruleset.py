@@ -83,6 +83,7 @@ class RuleSet(Protocol):
     name: str
     title: str
     about: Json  # what to tell a GM who starts a campaign: its options and their meaning
+    reference: Json  # whatever its pages need that never changes
     largest_draw: int
     first_request: Json  # what the panel's buttons adjust when nothing has been called
     nightfall: Json | None  # an action taken whenever a game night ends

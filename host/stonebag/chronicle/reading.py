@@ -86,15 +86,14 @@ class Chronicle:
                 continue
             past = then.get(Handful, handful.id)
             draw = replace(self.presenter, records=then, present=records).draw(past)
-            if (draw, past.picture) != last:
-                last = draw, past.picture
-                dated = draw.model_copy(update={"picture": draw.picture and f"{draw.picture}?seq={seq}"})
-                yield Version(seq=seq, type=event.type, at=event.at, draw=dated)
+            if draw != last:
+                yield Version(seq=seq, type=event.type, at=event.at, draw=draw)
+            last = draw
 
     def picture_name(self, handful: Handful, seq: int | None = None) -> str | None:
         if self.presenter.hides(handful):
             return None
-        if seq is None:
+        if seq is None or seq >= handful.events[-1]:
             return handful.picture
         earlier = max((event for event in handful.events if event <= seq), default=None)
         if earlier is None:

@@ -61,6 +61,12 @@ class Station:
     def glimpse(self) -> Glimpse | None:
         return self._eye.glimpse if self._eye else None
 
+    def troubles(self) -> dict[str, str]:
+        """The view's warnings, and also any part that is still starting or has only just failed."""
+        parts = {"camera": self.camera, "panel": self._panel}
+        latest = {name: problem for name, part in parts.items() if part and (problem := part.problem)}
+        return self.table.views.players.warnings | latest
+
     def new_pairing(self) -> tuple[str, str]:
         code = self.access.new_code()
         return code, f"{self.address()}/#{code}"

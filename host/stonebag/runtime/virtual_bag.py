@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 
 from stonebag.runtime.table_thread import TableThread
-from stonebag.table.commands import Command, Conflict, Refused
+from stonebag.table.commands import Command, Refused
 from stonebag.table.view import View
 from stonebag_hardware.cameras.mock import MockCamera
 from stonebag_rules.bag import Bag, Stones
@@ -39,13 +39,24 @@ class VirtualBag:
     def draw(self) -> Stones:
         view = self._table.views.gm
         stones = draw_from(view.campaign.bag, (view.call and view.call.draw) or 1, self._luck)
-        try:
-            if self.camera.counts != (0, 0):
-                self.camera.lay(0, 0)
-            self.camera.lay(stones.sun, stones.earth)
-        except ValueError as error:
-            raise Conflict(str(error)) from error
+        if self.camera.counts != (0, 0):
+            self.lay(Stones(0, 0))
+        self.lay(stones)
         return stones
+
+    def lay(self, stones: Stones, *, add: bool = False, foreign: bool = False) -> None:
+        try:
+            if add:
+                self.camera.add(stones.sun, stones.earth)
+            elif self._table.views.gm.campaign.bag.dice and not foreign:
+                self.camera.lay_dice(
+                    self._luck.choices((2, 4, 6), k=stones.sun)
+                    + self._luck.choices((1, 3, 5), k=stones.earth)
+                )
+            else:
+                self.camera.lay(stones.sun, stones.earth, foreign=foreign)
+        except ValueError as error:
+            raise Refused(str(error)) from error
 
     def start(self) -> None:
         self._thread.start()

@@ -11,6 +11,7 @@ BACK_IN_THE_BAG = "Stones back in the bag"
 SECRET_DRAWN = Moment(
     stage="secret", headline="Secret draw", text="Only the GM sees this one.", hint=BACK_IN_THE_BAG
 )
+SECRET_UNDER_WAY = Moment(stage="secret", headline="Secret draw", text="Ask the GM what to do next.")
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,10 @@ def at_rest(table: Draft, call: CallView | None) -> Moment:
 
 def of_result(table: Draft, subject: Subject, presenter: Presenter) -> Moment:
     entry, handful = subject.entry, subject.handful
-    words = SECRET_DRAWN if entry and presenter.hides(entry) else _in_full(table, subject)
+    if entry and presenter.hides(entry):
+        words = SECRET_DRAWN if entry.status in ("counted", "void") else SECRET_UNDER_WAY
+    else:
+        words = _in_full(table, subject)
     draw = presenter.draw(handful, entry) if handful else None
     return words.model_copy(update={"draw": draw, "on_tray": subject.on_tray})
 

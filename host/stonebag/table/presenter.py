@@ -46,6 +46,7 @@ class Presenter:
         )
         if hidden:
             return shell
+        picture = f"/api/draws/{handful.id}/picture?seq={handful.events[-1]}"  # a further stone replaces it
         outcome = entry.outcome if entry and entry.status == "counted" and handful.counts_in_play else None
         shown = {
             "sun": handful.sun,
@@ -54,7 +55,7 @@ class Presenter:
             "bag": handful.bag,
             "problem": handful.problem,
             "original": handful.original,
-            "picture": f"/api/draws/{handful.id}/picture" if handful.picture else None,
+            "picture": picture if handful.picture else None,
             "call": self._call_of(entry),
             "chance": entry.call.chance if entry and entry.call else None,
             "success": outcome.success if outcome else None,

@@ -132,7 +132,9 @@ class PassDays(Strict):
                 wounds.pass_night(hunter, self.rested and hunter.id not in unrested)
             if hunter.tough > before:
                 healed.append(hunter.name)
-        text = f"{time_in_words(self.days, 'day').capitalize()} {'pass' if self.days > 1 else 'passes'}"
+        text = (
+            f"{time_in_words(self.days, 'day').capitalize()} {'passes' if self.days in (0.5, 1) else 'pass'}"
+        )
         text += "." if self.rested else " without rest."
         return text + (f" {listed(healed)} regain{'s' * (len(healed) == 1)} strength." if healed else "")
 

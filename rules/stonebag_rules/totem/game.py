@@ -41,6 +41,7 @@ class Totem:
 
     def __init__(self) -> None:
         self.first_request: Json = {"kind": "task"}
+        self.reference: Json = {}
         self.nightfall: Json | None = None
         self.about: Json = {
             "options": [

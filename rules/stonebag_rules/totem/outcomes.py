@@ -9,8 +9,9 @@ from stonebag_rules.totem import fights, wounds
 from stonebag_rules.totem.attack import Blow, strikes_back, weapon_named
 from stonebag_rules.totem.calls import time_in_words
 from stonebag_rules.totem.creatures import Creature
-from stonebag_rules.totem.requests import REQUEST, Herbs, Make, Overrule, Strike, Survival
-from stonebag_rules.totem.state import Campaign, Foe, Hunter
+from stonebag_rules.totem.ladder import LARGEST_DRAW
+from stonebag_rules.totem.requests import REQUEST, Herbs, Make, Overrule, Request, Strike, Survival
+from stonebag_rules.totem.state import FULL_TOUGH, Campaign, Foe, Hunter
 
 HOURS_A_DAY = 24
 
@@ -28,6 +29,13 @@ class Resolution:
     def outcome(self) -> Outcome:
         request = REQUEST.validate_python(self.call.request)
         hunter = self._hunter(request.hunter)
+        dying = hunter and hunter.life == "dying" and not isinstance(request, Survival)
+        outcome = self._of(request, hunter)
+        if dying and not self.flag:
+            self.flag = f"{self._actor} was at death's door when this was drawn."
+        return outcome
+
+    def _of(self, request: Request, hunter: Hunter | None) -> Outcome:
         if isinstance(request, Strike):
             return self._strike(request, hunter)
         if self.overrule.hits is not None or self.overrule.hunter_hits is not None:
@@ -161,8 +169,12 @@ class Resolution:
     def _survival(self, request: Survival, hunter: Hunter | None) -> Outcome:
         if foe := self._foe(request.target):
             foe.fate = "recovers" if self._met else "dies"
+        wounded = foe or hunter
+        if wounded and min(wounded.tough, LARGEST_DRAW) != self.call.draw:
+            self.flag = f"This was drawn for Tough {self.call.draw}, which has since become {wounded.tough}."
         if hunter and self._met:
-            hunter.life, hunter.recovers_in = "alive", wounds.DAYS_TO_RECOVER
+            hunter.life = "alive"
+            hunter.recovers_in = wounds.DAYS_TO_RECOVER if hunter.tough < FULL_TOUGH else None
         elif hunter:
             hunter.life = "dying"
         name = self.call.terms["name"]

@@ -118,6 +118,15 @@ def test_voiding_the_search_flags_the_use_of_its_herbs(play):
     assert (play.tough[0], play.view.recent[0].flag) == (2, None)
 
 
+def test_a_survival_draw_is_flagged_when_the_wounds_before_it_change(play):
+    play.muster("bison")
+    blow = play.draw(2, 0)
+    play.call("survival", target="bison")
+    play.draw(1, 1)
+    play.amend(blow, void=True)
+    assert play.view.recent[0].flag == "This was drawn for Tough 2, which has since become 4."
+
+
 def test_a_refused_command_changes_nothing(play):
     draw = play.draw(1, 0)
     before = play.view

@@ -83,6 +83,16 @@ def test_the_gm_can_accept_too_many(play):
     assert (play.record, play.view.call) == ([(1, 1, True)], None)
 
 
+def test_a_call_that_was_drawn_again_cannot_count_twice(play):
+    play.muster("wolf")
+    first, again = play.draw(2, 0), play.draw(1, 0)
+    with pytest.raises(Conflict, match="void the later draw"):
+        play.do(Confirm(first.id))
+    play.amend(again, void=True)
+    play.do(Confirm(first.id))
+    assert play.record == [(2, 0, True)]
+
+
 def test_lowering_the_call_afterwards_unconfirms_the_draw(play):
     play.call(difficulty="easy")
     play.see(1, 1)

@@ -57,6 +57,12 @@ def test_set_up_teaches_and_marks_corners_without_making_draws(tmp_path):
         assert not reader.do("DELETE", "setup/teach")["taught"]
 
 
+def test_a_campaign_that_turns_to_dice_reads_them(mock_reader):
+    mock_reader.do("PATCH", "table", {"dice": True})
+    draw = mock_reader.lay(2, 1, until="outcome")["moment"]["draw"]
+    assert (sorted(face % 2 for face in draw["faces"]), draw["sun"], draw["chance"]) == ([0, 0, 1], 2, 0.875)
+
+
 def test_a_photo_is_a_draw(reader):
     reader.do("POST", "calls", {"kind": "task", "difficulty": "routine"})
     draw = reader.do("POST", "draws/photo", content=photo(2, 1))

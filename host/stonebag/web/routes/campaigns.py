@@ -67,6 +67,12 @@ def open_campaign(gm: Gm, id: Id) -> View:
     return gm.view
 
 
+@router.get("/rules")
+def rules_reference(asker: Anyone) -> Json:
+    """The fixed tables and forms of the open campaign's rule set."""
+    return GAMES[asker.view.campaign.ruleset].reference
+
+
 @router.get("/nights")
 def list_nights(asker: Anyone, campaign: OptionalId = None) -> Nights:
     return Nights(nights=list(asker.chronicle.nights(Span(campaign=campaign or asker.view.campaign.id))))

@@ -72,7 +72,7 @@ class PhoneTime(Body):
 
 @router.get("/health")
 async def health(site: TheSite) -> Health:
-    return Health(**site.station.table.views.players.warnings)
+    return Health(**site.station.troubles())
 
 
 @router.get("/reader")

@@ -4,9 +4,10 @@ from fastapi import APIRouter
 
 from stonebag.journal.records import Counts
 from stonebag.runtime.virtual_bag import VirtualBag
-from stonebag.table.commands import Conflict, Refused
+from stonebag.table.commands import Conflict
 from stonebag.web.bodies import Body, Count
 from stonebag.web.context import Gm, TheGm
+from stonebag_rules.bag import Stones
 
 router = APIRouter(prefix="/mock")
 
@@ -30,15 +31,9 @@ def _bag(gm: TheGm) -> VirtualBag:
 
 @router.put("/tray")
 def lay(gm: Gm, body: Laying) -> Counts:
-    camera = _bag(gm).camera
-    try:
-        if body.add:
-            camera.add(body.sun, body.earth)
-        else:
-            camera.lay(body.sun, body.earth, foreign=body.foreign)
-    except ValueError as error:
-        raise Refused(str(error)) from error
-    sun, earth = camera.counts
+    bag = _bag(gm)
+    bag.lay(Stones(body.sun, body.earth), add=body.add, foreign=body.foreign)
+    sun, earth = bag.camera.counts
     return Counts(sun=sun, earth=earth)
 
 
