@@ -48,7 +48,7 @@ def _eight_bit(image: Image.Image) -> Image.Image:
 
 def _rgb(image: Image.Image, colour_profile: bytes | None) -> Image.Image:
     if image.mode == "RGBA":
-        # What is see-through takes the picture's mean colour, so that it makes no edge to mistake for a stone.
+        # What is see-through takes the mean colour, so that it makes no edge to mistake for a stone.
         ground = image.resize((1, 1), Image.Resampling.BOX).convert("RGB").resize(image.size)
         ground.paste(image, mask=image)
         return ground

@@ -1,6 +1,7 @@
 """Runs the two fitted networks with OpenCV. `vision/training` makes them."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib.resources import files
 
 import cv2
@@ -39,7 +40,9 @@ def _unfolded(blocks: Floats) -> Floats:
 
 class Networks:
     def __init__(self) -> None:
-        self._finder, self._inspector = _load("finder"), _load("inspector")
+        self._inspector = _load("inspector")
+        # Setting a network up for another size costs more than running it, so keep one for each recent size.
+        self._finder_for = lru_cache(maxsize=3)(lambda _size: _load("finder"))
 
     def find(self, picture: Picture, empty: Picture | None) -> Maps:
         height, width = picture.shape[:2]
@@ -48,8 +51,9 @@ class Networks:
             below, beside = -height % _FINDER_STRIDE, -width % _FINDER_STRIDE
             return np.asarray(cv2.copyMakeBorder(shown, 0, below, 0, beside, cv2.BORDER_REPLICATE))
 
-        self._finder.setInput(finder_input(padded(picture), None if empty is None else padded(empty))[None])
-        planes = _chances(np.asarray(self._finder.forward())[0, :, : height // 4, : width // 4])
+        finder = self._finder_for((-height // _FINDER_STRIDE, -width // _FINDER_STRIDE))
+        finder.setInput(finder_input(padded(picture), None if empty is None else padded(empty))[None])
+        planes = _chances(np.asarray(finder.forward())[0, :, : height // 4, : width // 4])
         hand, clutter = (plane.repeat(2, 0).repeat(2, 1) for plane in planes[8:])
         return Maps(_unfolded(planes[:4]), _unfolded(planes[4:8]), hand, clutter)
 

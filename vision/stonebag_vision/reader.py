@@ -32,7 +32,7 @@ class Reader:
         return self.judge(self.examine(picture, empty))
 
     def examine(self, picture: Picture, empty: Picture | None = None) -> Scene:
-        return examine(self._networks, picture, empty, self.corners)
+        return examine(self._networks, picture, empty, self.corners, self.dice)
 
     def judge(self, scene: Scene) -> Reading:
         doubts = set(scene.doubts)

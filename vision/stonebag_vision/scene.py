@@ -10,7 +10,8 @@ from stonebag_vision.colour import measured, middle_colour
 from stonebag_vision.inputs import WINDOW_RADII, Floats, close_up, inspector_input, resized
 from stonebag_vision.networks import Networks
 from stonebag_vision.reading import Colour, Doubt, Outline, Picture
-from stonebag_vision.survey import Survey, survey
+from stonebag_vision.scales import survey
+from stonebag_vision.survey import Survey
 from stonebag_vision.things import Thing
 from stonebag_vision.tray import Tray, find_tray, thumbnail
 
@@ -92,12 +93,14 @@ def _on_tray(
             doubts.add(Doubt.EDGE)
         if thing.fuzziness > 0.5:
             doubts.add(Doubt.HEAP)
-    if found.tangled and things:
+    if any(tray.place_of(thing) != "outside" for thing in found.tangled):
         doubts.add(Doubt.HEAP)
     return things
 
 
-def examine(networks: Networks, picture: Picture, empty: Picture | None, given: Outline | None) -> Scene:
+def examine(
+    networks: Networks, picture: Picture, empty: Picture | None, given: Outline | None, dice: bool
+) -> Scene:
     if empty is not None:
         empty = resized(empty, picture.shape[1], picture.shape[0])
     origin, corners = (0, 0), None
@@ -108,7 +111,7 @@ def examine(networks: Networks, picture: Picture, empty: Picture | None, given: 
         origin = int(crop[1].start), int(crop[0].start)
         corners -= np.array(origin, np.float32)
 
-    found = survey(networks, picture, empty)
+    found = survey(networks, picture, empty, dice)
     small = thumbnail(picture)
     colours = measured(small)
     occupied = cv2.resize(np.maximum(found.maps.solid, found.maps.hand), small.shape[1::-1]) > 0.4

@@ -31,7 +31,7 @@ def _peaks(core: Floats) -> list[tuple[int, int]]:
 
 
 def find_spots(maps: Maps, cell: tuple[float, float]) -> list[Spot]:
-    """Each solid pixel goes to the nearest peak of its own blob. `cell` is a map pixel's size in the picture."""
+    """Each solid pixel goes to the nearest peak of its own blob. `cell` is a map pixel's real size."""
     peaks = _peaks(maps.core)
     _, blobs = cv2.connectedComponents((maps.solid > 0.3).astype(np.uint8), connectivity=4)
     ys, xs = np.nonzero(blobs)

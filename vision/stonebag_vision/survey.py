@@ -1,4 +1,4 @@
-"""Everything that lies in a picture: the finder points, the inspector checks, and each covers for the other."""
+"""Everything seen at one scale: the finder points, the inspector checks, and each covers for the other."""
 
 from dataclasses import dataclass, replace
 
@@ -11,11 +11,6 @@ from stonebag_vision.reading import Picture
 from stonebag_vision.spots import find_spots
 from stonebag_vision.things import Spot, Thing, look_at
 
-_USUAL_PIXELS = 320 * 240
-_MOST_PIXELS = 900 * 675
-# Radii in the finder's own pixels: it was fitted mostly to things between these, and is best in the middle.
-_SMALL, _BEST, _LARGE = 6.0, 10.5, 21.0
-
 
 @dataclass(frozen=True)
 class Survey:
@@ -23,7 +18,7 @@ class Survey:
     cell: tuple[float, float]  # a map pixel's width and height in the picture
     things: list[Thing]
     maybes: list[Thing]  # neither clearly there nor clearly not
-    tangled: bool = False  # two looks disagreed about where one thing ends
+    tangled: list[Thing]  # seen twice, with outlines that disagree
 
 
 def _examine(networks: Networks, picture: Picture, spot: Spot) -> Thing:
@@ -63,7 +58,9 @@ def _unexplained(maps: Maps, cell: tuple[float, float], things: list[Thing]) -> 
     return spots
 
 
-def _survey_at(networks: Networks, picture: Picture, empty: Picture | None, zoom: float) -> Survey:
+def survey_at(
+    networks: Networks, picture: Picture, empty: Picture | None, zoom: float, least_radius: float = 0
+) -> Survey:
     height, width = picture.shape[:2]
     across, down = (max(16, round(side * zoom / 4) * 4) for side in (width, height))
     maps = networks.find(
@@ -72,40 +69,22 @@ def _survey_at(networks: Networks, picture: Picture, empty: Picture | None, zoom
     cell = (2 * width / across, 2 * height / down)
     things: list[Thing] = []
     maybes: list[Thing] = []
-    tangled = False
+    tangled: list[Thing] = []
 
     def consider(spots: list[Spot]) -> None:
-        nonlocal tangled
-        examined = [_examine(networks, picture, spot) for spot in spots]
+        examined = [_examine(networks, picture, spot) for spot in spots if spot.radius >= least_radius]
         for thing in sorted(examined, key=lambda thing: thing.fuzziness - _belief(thing)):
             overlaps = [(thing.share_within(other), other.share_within(thing)) for other in things]
             most = max(overlaps, key=max, default=(0.0, 0.0))
             if max(most) > 0.45:
-                tangled |= thing.presence > 0.5 and thing.spot.strength > 0.5 and min(most) < 0.65
+                if thing.presence > 0.5 and thing.spot.strength > 0.5 and min(most) < 0.65:
+                    tangled.append(thing)
             elif _belief(thing) > 0.72 and thing.presence > 0.5:
                 things.append(thing)
             elif _belief(thing) > 0.42 and thing.sort != "hand":
                 maybes.append(thing)
 
     consider(find_spots(maps, cell))
-    consider(_unexplained(maps, cell, things + maybes))
+    if not least_radius:
+        consider(_unexplained(maps, cell, things + maybes))
     return Survey(maps, cell, things, maybes, tangled)
-
-
-def survey(networks: Networks, picture: Picture, empty: Picture | None) -> Survey:
-    """Survey at the size that suits a tray filling the view, then again if the things call for another."""
-    pixels = picture.shape[0] * picture.shape[1]
-    zoom, closest = (_USUAL_PIXELS / pixels) ** 0.5, min(1.5, (_MOST_PIXELS / pixels) ** 0.5)
-    found = _survey_at(networks, picture, empty, zoom)
-    if not found.things and empty is None:
-        for other_zoom in (zoom / 3.5, min(closest, 1.0)):
-            other = _survey_at(networks, picture, None, other_zoom)
-            if other.things:
-                found, zoom = other, other_zoom
-                break
-    if found.things:
-        typical = float(np.median([thing.radius for thing in found.things]))
-        better = min(closest, _BEST / typical)
-        if not _SMALL < typical * zoom < _LARGE and not 0.8 < better / zoom < 1.25:
-            found = _survey_at(networks, picture, empty, better)
-    return found

@@ -86,7 +86,8 @@ def _thing_at(scene: Scene, point: Point, name: str) -> Thing:
     nearest = max(scene.things, key=depth, default=None)
     if nearest is None or depth(nearest) < -0.3:
         raise TeachingError(
-            f"No stone was found at the point for the {name}: point inside one, and if you did, {_OTHER_SURFACE}."
+            f"No stone was found at the point for the {name}: point inside one, "
+            f"and if you did, {_OTHER_SURFACE}."
         )
     return nearest
 
@@ -98,7 +99,7 @@ def teach_from_points(
     empty: Picture | None = None,
     corners: Outline | None = None,
 ) -> Profile:
-    """Learn from one stone of each kind, and from the others in the picture that are plainly like one of them."""
+    """Learn from one stone of each kind, and from any others that are plainly like one of them."""
     scene = _examined(Reader(corners=corners), picture, empty, "stones")
     chosen = [_thing_at(scene, point, name) for point, name in zip((sun_at, earth_at), _NAMES, strict=True)]
     if chosen[0] is chosen[1]:

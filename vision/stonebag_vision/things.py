@@ -84,7 +84,9 @@ def look_at(networks: Networks, picture: Picture, spot: Spot, turn: float = 0.0)
     outline = (contour.reshape(-1, 2) - middle) @ to_picture + (spot.x, spot.y)
     x, y = (np.array([moments["m10"], moments["m01"]]) / area - middle) @ to_picture + (spot.x, spot.y)
     undecided = (np.abs(soft_mask - 0.5) < 0.3).astype(np.uint8)
-    fuzziness = cv2.countNonZero(cv2.morphologyEx(undecided, cv2.MORPH_OPEN, np.ones((4, 4), np.uint8))) / area
+    fuzziness = (
+        cv2.countNonZero(cv2.morphologyEx(undecided, cv2.MORPH_OPEN, np.ones((4, 4), np.uint8))) / area
+    )
     radius = float(np.sqrt(area / np.pi) * step)
     return Thing(
         spot, classes, shown, mask, fuzziness, outline.astype(np.float32), float(x), float(y), radius

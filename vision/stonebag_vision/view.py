@@ -32,7 +32,7 @@ def detail(colours: Floats) -> float:
 
 
 def has_glare(small: Picture, bare_tray: Picture) -> bool:
-    """A burnt-out patch that fades into the surface. A white card ends sharply; a white surface is everywhere."""
+    """A burnt-out patch that fades into the surface. A card ends sharply; white paper is everywhere."""
     burnt = cv2.inRange(small, np.full(3, 244), np.full(3, 255)) & bare_tray
     if not 20 < cv2.countNonZero(burnt) < 0.6 * cv2.countNonZero(bare_tray):
         return False
@@ -46,7 +46,7 @@ def has_glare(small: Picture, bare_tray: Picture) -> bool:
 
 
 def changed_hue(colours: Floats, empty_colours: Floats, bare_tray: Picture) -> Picture:
-    """Broad patches whose hue is not the empty tray's. Shadows keep the hue, and a bump changes thin strips."""
+    """Broad patches whose hue is not the empty tray's. Shadows keep it; a bump changes thin strips."""
     change = np.asarray(cv2.blur(colours - empty_colours, (3, 3)), np.float32)
     lamp = np.clip(middle_colour(change[::4, ::4]), (-9, -0.5, -0.3), (9, 0.5, 0.3))
     change -= lamp.astype(np.float32)

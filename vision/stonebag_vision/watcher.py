@@ -1,4 +1,4 @@
-"""Frames in, handfuls out. It glances at every frame and reads in full only when the tray has come to rest."""
+"""Frames in, handfuls out. It glances at every frame and reads in full only at rest."""
 
 from stonebag_vision.events import Phase, TrayEvent
 from stonebag_vision.handfuls import Handfuls
@@ -6,7 +6,7 @@ from stonebag_vision.motion import MotionSensor, glance
 from stonebag_vision.reader import Reader
 from stonebag_vision.reading import Doubt, Picture, Reading
 
-# Seconds at rest before a first reading, before a doubt is believed, and before the surface is taken to be new.
+# Seconds at rest before a first reading, before a doubt is believed, and before a surface counts as new.
 _REST, _PATIENCE, _NEW_SURFACE = 0.12, 0.7, 1.5
 _RETRY = 0.15
 _BLIND = (Doubt.DARK, Doubt.BLANK, Doubt.HAND, Doubt.COVERED)

@@ -1,1 +1,1 @@
-"""Renders random scenes and fits the reader's two small networks to them. Not part of the installed package."""
+"""Renders random scenes and fits the reader's two small networks to them. Not installed."""

@@ -175,7 +175,7 @@ def inspector_batches(rng: Random, scenes: list[Scene], size: int) -> Iterator[B
                 )
                 label = things.FOREIGN if labels[owner] == things.PENCIL else labels[owner]
                 half = cv2.resize(mask.astype(np.float32), None, fx=0.5, fy=0.5)
-                # Cutting costs as much as learning, so each cut serves turned and mirrored too; dice are hardest.
+                # Cutting costs as much as learning, so each cut serves in several poses; dice need most.
                 for pose in rng.permutation(8)[: 5 if label >= things.DIE else 3]:
                     pool.append((_posed(shown, pose), label, _posed(half, pose)))
         chosen = [pool.pop(int(rng.integers(len(pool)))) for _ in range(size)]

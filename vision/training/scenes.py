@@ -63,7 +63,10 @@ def _light_scene(
         normal[pixels] = bumped / (np.linalg.norm(bumped, axis=1, keepdims=True) + 1e-6)
     light = shade(view, shadows, lighting, paint, normal, gloss, layout.radius)
     if camera.halo:  # sharp on top and soft at the outlines, as under a close lens or behind a diffuser
-        tops = cv2.erode(((view.owner > 0) & (view.height > layout.radius * 0.3)).astype(np.float32), np.ones((7, 7), np.uint8))
+        tops = cv2.erode(
+            ((view.owner > 0) & (view.height > layout.radius * 0.3)).astype(np.float32),
+            np.ones((7, 7), np.uint8),
+        )
         light = mix(cv2.GaussianBlur(light, (0, 0), camera.halo), light, cv2.blur(tops, (5, 5)))
     return light, np.where(view.owner == _RIM, 0, view.owner).astype(np.uint8)
 
@@ -99,7 +102,9 @@ def render(seed: int) -> tuple[bytes, bytes, bytes, list[int]]:
         camera.halo = rng.uniform(0.05, 0.14) * layout.radius
         lighting.occlusion *= rng.random()
         for lamp in lighting.lamps:
-            lamp.position[:2] = (lamp.position[:2] + 5 * under) / 6  # a light beside the lens casts no shadows
+            lamp.position[:2] = (
+                lamp.position[:2] + 5 * under
+            ) / 6  # a light beside the lens casts no shadows
             lamp.position[2] = max(lamp.position[2], height)
     floor_gloss = rng.uniform(0.03, 0.3) if rng.random() < 0.25 else 0.0
     if rng.random() < 0.3:  # folds in a cloth

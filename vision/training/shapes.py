@@ -28,7 +28,9 @@ def pebble(rng: Random, roughness: float) -> Array:
     cuts /= np.linalg.norm(cuts, axis=0) * rng.uniform(0.62, 1.0, cuts.shape[1])
     reach = (1 + (np.maximum(rays @ cuts, 0) ** sharpness).sum(1)) ** (-1 / sharpness)
     reach *= 1 + rng.uniform(0, 0.05) * solid_noise(rng, rays, 1.1)
-    reach *= 1 + roughness * (0.07 * solid_noise(rng, rays, rng.uniform(1.3, 3)) + 0.03 * solid_noise(rng, rays, 6))
+    reach *= 1 + roughness * (
+        0.07 * solid_noise(rng, rays, rng.uniform(1.3, 3)) + 0.03 * solid_noise(rng, rays, 6)
+    )
     long = 1 + rng.uniform(0, 0.66 + 0.08 * roughness) ** 2
     axes = np.array([long, 1 / long, rng.uniform(0.45, 0.9)])
     return np.asarray((rays * (reach / reach.mean())[:, None] * axes).reshape(_FINE_SPHERE.shape), np.float32)

@@ -138,7 +138,9 @@ def die_colours(rng: Random) -> tuple[Array, Array]:
         body = colour(rng.uniform(0, 360), rng.uniform(0.5, 1), rng.uniform(0.35, 0.95))
     light = float(body @ (0.1, 0.6, 0.3)) > rng.uniform(0.2, 0.35)
     if rng.random() < 0.15:
-        return body, colour(rng.uniform(0, 360), 0.6, 0.45) if light else colour(45, 0.6, rng.uniform(0.6, 0.9))
+        return body, colour(rng.uniform(0, 360), 0.6, 0.45) if light else colour(
+            45, 0.6, rng.uniform(0.6, 0.9)
+        )
     return body, colour(
         45, rng.uniform(0, 0.4) ** 2 * 3, rng.uniform(0.05, 0.25) if light else rng.uniform(0.8, 1)
     )

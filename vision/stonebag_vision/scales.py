@@ -1,0 +1,63 @@
+"""Chooses the scales at which to survey a picture, since a stone may fill it or be tiny in it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from stonebag_vision.networks import Networks
+from stonebag_vision.reading import Picture
+from stonebag_vision.survey import Survey, survey_at
+from stonebag_vision.things import Thing
+
+_USUAL_PIXELS = 320 * 240
+_MOST_PIXELS = 800 * 600
+# Radii in the finder's own pixels: it was fitted mostly to things between these, and is best in the middle.
+_SMALL, _BEST, _LARGE = 6.0, 10.5, 21.0
+
+
+def _is_plain(thing: Thing) -> bool:
+    return thing.presence > 0.95 and thing.fuzziness < 0.15 and thing.spot.strength > 0.65
+
+
+def _with_large(found: Survey, large: list[Thing], dice: bool) -> Survey:
+    """Seen from too close, a large thing falls apart into patches or pips: put the whole in their place."""
+    for whole in large:
+        parts = [thing for thing in found.things if thing.share_within(whole) > 0.6]
+        plain = [part for part in parts if _is_plain(part)]
+        if any(whole.share_within(part) > 0.75 for part in plain) and len(parts) == 1:
+            continue
+        if whole.sort == "die":
+            # From afar, a tray of stones can pass for a die.
+            if plain and (not dice or any(part.sort == "die" for part in plain)):
+                continue
+        elif sum(part.radius**2 for part in plain) > 0.6 * whole.radius**2 and len(plain) > 1:
+            continue  # and a huddle of stones for one rock
+        things, maybes, tangled = (
+            [thing for thing in group if thing.share_within(whole) <= 0.6]
+            for group in (found.things, found.maybes, found.tangled)
+        )
+        tangled += plain if whole.sort != "die" and len(plain) > 1 else []
+        found = replace(found, things=[*things, whole], maybes=maybes, tangled=tangled)
+    return found
+
+
+def survey(networks: Networks, picture: Picture, empty: Picture | None, dice: bool) -> Survey:
+    """Start at the scale that suits a tray filling the view. A lone photo may have any framing."""
+    pixels = picture.shape[0] * picture.shape[1]
+    zoom, closest = (_USUAL_PIXELS / pixels) ** 0.5, min(1.5, (_MOST_PIXELS / pixels) ** 0.5)
+    found = survey_at(networks, picture, empty, zoom)
+    large: list[Thing] = []
+    if empty is None or any(thing.radius * zoom > _LARGE for thing in found.things + found.maybes):
+        afar = survey_at(networks, picture, None, zoom / 3, least_radius=0.8 * _LARGE / zoom)
+        large = [thing for thing in afar.things if thing.radius * zoom > _LARGE and thing.fuzziness < 0.3]
+        found = _with_large(found, large, dice)
+    if not found.things and empty is None and closest > 1.5 * zoom:
+        closer = survey_at(networks, picture, None, min(closest, 1.0))
+        if any(map(_is_plain, closer.things)):
+            found, zoom = closer, min(closest, 1.0)
+    if found.things:
+        typical = float(np.median([thing.radius for thing in found.things]))
+        better = min(closest, _BEST / typical)
+        if not _SMALL < typical * zoom < _LARGE and not 0.8 < better / zoom < 1.25:
+            found = _with_large(survey_at(networks, picture, empty, better), large, dice)
+    return found
