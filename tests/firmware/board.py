@@ -1,5 +1,6 @@
 """A Pico on the bench: the firmware on real MicroPython, behind a pty and a cable that can misbehave."""
 
+import contextlib
 import fcntl
 import os
 import runpy
@@ -47,6 +48,7 @@ class Board:
         tty.setraw(host_end)
         tty.setraw(self._usb_end)
         os.set_blocking(self._host, False)
+        os.set_blocking(self._usb, False)
         self._reports, reports_end = os.pipe()
         orders_end, self._orders = os.pipe()
         self._process = subprocess.Popen(
@@ -116,10 +118,11 @@ class Board:
             data = data.rpartition(b"\x03")[2]  # a Pico empties its input buffer
         waiting = int.from_bytes(fcntl.ioctl(self._usb_end, termios.FIONREAD, bytes(4)), "little")
         self.fullest_input = max(self.fullest_input, waiting + len(data))
-        os.write(self._usb, data)
+        with contextlib.suppress(BlockingIOError):
+            os.write(self._usb, data)
 
     def _to_host(self, data):
-        if select.select([], [self._host], [], 0)[1]:
+        with contextlib.suppress(BlockingIOError):
             os.write(self._host, data if self.at_repl else data.replace(b"\n", b"\r\n"))
 
     def _note(self, kind, details=""):
