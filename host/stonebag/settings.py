@@ -29,7 +29,7 @@ class Settings(BaseModel, frozen=True):
     profile: Path | None = None
     dice: StrictBool = False
     host: str = Field("0.0.0.0", min_length=1)
-    port: int = Field(8000, ge=0, le=65535, strict=True)
+    port: int = Field(8000, ge=0, le=65535)
     camera_settings: CameraSettings = CameraSettings()
     panel_settings: PanelSettings = PanelSettings()
 
@@ -64,6 +64,9 @@ def _from_file(file: Path) -> Settings:
             f"{file} has version {table['version']}, which is newer than this stonebag: upgrade it."
         )
     _check_names(file, table, Settings)
+    for name, value in table.items():
+        if isinstance(value, str) and not value.strip():
+            raise InputError(f"{file}: {name} is empty: give it a value, or take the line out.")
     try:
         settings = Settings.model_validate(table)
     except ValidationError as error:
@@ -99,7 +102,9 @@ def _text_of(file: Path) -> str:
         text = data.decode("cp1252", errors="replace")  # what Notepad calls ANSI
     if "\0" in text:
         raise InputError(f"{file} is not plain text: save it again as UTF-8.")
-    return re.sub(r"\r+\n?", "\n", text).removesuffix("\x1a")
+    text = re.sub(r"\r+\n?", "\n", text).removesuffix("\x1a")
+    # Text that is copied from a web page has no-break spaces around its names.
+    return re.sub(r"(?m)^[^\n\"']*", lambda before_value: before_value[0].replace("\xa0", " "), text)
 
 
 def _check_names(file: Path, table: dict[str, Any], kind: type, prefix: str = "") -> None:

@@ -9,7 +9,7 @@ SAMPLE = """# Þóra's reader
 camera = 0
 panel = "gpio"
 data = "records"
-port = 8080
+port\xa0=\xa08080
 
 [panel_settings.pins]
 red = 26
@@ -37,6 +37,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, newline)
         ("port = 1\nport = 2", "line 2"),
         ("panel = “gpio”", "straight quotes"),
         ('data = "C:\\new\\table"', "single quotes"),
+        ('camera = ""', "camera is empty"),
         ("version = 2", "upgrade"),
     ],
 )

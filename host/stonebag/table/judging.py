@@ -13,10 +13,10 @@ def judge(draft: Draft, entry: Entry) -> tuple[Entry, list[Stones]]:
     call, flag = entry.call, None
     if handfuls and not entry.called:
         call = draft.rules.uncalled(handfuls[0].stones, handfuls[0].bag)
-    for handful in handfuls:
+    for index, handful in enumerate(handfuls):
         wanted = draft.rules.wanted(call, standing) if call and entry.called else None
         problem = None if handful.accepted else _problem(handful, wanted, draft.rules.largest_draw)
-        handful = draft.put(handful, problem=problem, secret=entry.secret)
+        handfuls[index] = handful = draft.put(handful, problem=problem, secret=entry.secret)
         if handful.status == "confirmed" and wanted != 0:
             standing.append(handful.stones)
             if wanted not in (None, handful.stones.total):

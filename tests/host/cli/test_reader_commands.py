@@ -58,6 +58,20 @@ def test_the_demo_stops_cleanly_with_a_stream_open():
             demo.kill()
 
 
+def test_pair_finds_the_running_reader_by_itself(tmp_path, monkeypatch):
+    for variable in ("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    flags = ["--data", tmp_path / "game", "--camera", "none", "--host", "127.0.0.1", "--port", "0"]
+    with subprocess.Popen([*COMMAND, "serve", *flags], stderr=subprocess.PIPE, text=True) as reader:
+        try:
+            reader.stderr.readline()
+            address, code = re.search(r"open (\S+)/#(\w+)", stonebag("pair").stdout).groups()
+            paired = httpx2.post(f"{address}/api/pair", json={"code": code}, timeout=60, trust_env=False)
+            assert paired.status_code == 204
+        finally:
+            reader.kill()
+
+
 def test_export_gives_the_record_while_a_reader_has_it_open(tmp_path):
     play = Play(tmp_path)
     play.draw(2, 1)

@@ -93,6 +93,13 @@ def test_a_call_that_was_drawn_again_cannot_count_twice(play):
     assert play.record == [(2, 0, True)]
 
 
+def test_raising_the_call_to_what_was_drawn_makes_it_count(play):
+    play.call()
+    play.see(1, 1)
+    play.do(AdjustCall("talent"))
+    assert (play.record, play.view.call) == ([(1, 1, True)], None)
+
+
 def test_lowering_the_call_afterwards_unconfirms_the_draw(play):
     play.call(difficulty="easy")
     play.see(1, 1)

@@ -177,6 +177,14 @@ class AnyNight(RuleBasedStateMachine):
         return state
 
     @invariant()
+    def a_roll_stands_or_falls_with_its_one_handful(self):
+        for entry in self.every(Entry):
+            if entry.handfuls:
+                [handful] = (self.play.journal.records.get(Handful, id) for id in entry.handfuls)
+                assert entry.status == {"confirmed": "counted"}.get(handful.status, handful.status)
+                assert entry.secret == handful.secret
+
+    @invariant()
     def the_tallies_add_up(self):
         draws = list(self.play.chronicle.draws(Span()))
         for night in self.every(Night):

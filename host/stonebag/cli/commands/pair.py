@@ -10,6 +10,7 @@ from stonebag.cli.reader_options import ConfigOption, DataOption, print_pairing
 from stonebag.errors import InputError
 from stonebag.runtime.network import ADDRESS_FILE, address_of
 from stonebag.settings import load_settings
+from stonebag.whereabouts import running_folder
 
 
 def command(
@@ -18,7 +19,7 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Show a single-use code and QR code that make a phone the GM's."""
-    settings = load_settings(config, data=data)
+    settings = load_settings(config, data=data or (None if config else running_folder()))
     try:
         host, port = (settings.data / ADDRESS_FILE).read_text().split()
         address = address_of(host, int(port))

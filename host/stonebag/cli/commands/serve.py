@@ -8,6 +8,7 @@ import typer
 
 from stonebag.cli.reader_options import ConfigOption, DataOption, PortOption, print_pairing
 from stonebag.settings import load_settings
+from stonebag.whereabouts import running_in
 
 
 def command(
@@ -40,7 +41,7 @@ def command(
         host=host,
         port=port,
     )
-    with open_reader(settings) as reader:
+    with open_reader(settings) as reader, running_in(settings.data):
         station = reader.site.station
         print(
             f"The reader is at {station.address()}/ and keeps its record in {settings.data}", file=sys.stderr
