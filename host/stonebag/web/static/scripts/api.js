@@ -1,9 +1,17 @@
-/** Calls the reader. A refusal is thrown as an Error whose message can be shown as it is. */
-export async function api(method, path, body) {
-  const request = { method };
+const PATIENCE_MS = 30_000;
+const UPLOAD_PATIENCE_MS = 180_000;
+
+/** Calls the reader with JSON or a file. A refusal is thrown as an Error that can be shown as it is. */
+export async function api(method, path, body, headers = {}) {
+  const isFile = body instanceof Blob;
+  const signal = AbortSignal.timeout?.(isFile ? UPLOAD_PATIENCE_MS : PATIENCE_MS);
+  const request = { method, headers, signal };
   if (body !== undefined) {
-    request.headers = { "Content-Type": "application/json" };
-    request.body = JSON.stringify(body);
+    request.headers = {
+      "Content-Type": isFile ? "application/octet-stream" : "application/json",
+      ...headers,
+    };
+    request.body = isFile ? body : JSON.stringify(body);
   }
   const response = await fetch(`/api/${path}`, request).catch(() => {
     throw new Error("The reader does not answer: check the Wi-Fi.");
@@ -13,12 +21,10 @@ export async function api(method, path, body) {
   return answer;
 }
 
-/** Uses the code in a pairing link, and takes it out of the address bar. */
-export async function pairFromLink() {
-  const code = location.hash.match(/^#([A-Z0-9]{8})$/)?.[1];
-  if (!code) return;
-  history.replaceState(null, "", location.pathname);
-  await api("POST", "pair", { code });
+/** Headers under which a draw counts once, however often it is sent. */
+export function onceOnly() {
+  // randomUUID is missing on plain HTTP, which is how a reader is reached.
+  return { "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-") };
 }
 
 /** An offline Pi does not know the date, so the GM's device tells it. */

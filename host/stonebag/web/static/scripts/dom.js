@@ -1,19 +1,89 @@
-/** An element. Strings among its children stay text, whatever they hold. */
-export function element(tag, attributes = {}, ...children) {
-  const made = document.createElement(tag);
+const handlers = new WeakMap();
+
+const present = (children) =>
+  children
+    .flat(Infinity)
+    .filter((child) => child || child === 0)
+    .map((child) => (child instanceof Node ? child : new Text(child)));
+
+function build(made, attributes, children) {
+  const listeners = {};
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) made.addEventListener(name.slice(2), value);
-    else made.setAttribute(name, value);
+    if (name.startsWith("on")) made[name] = listeners[name] = value;
+    else if (value === false && name.startsWith("aria-")) made.setAttribute(name, value);
+    else if ((value ?? false) !== false) made.setAttribute(name, value);
   }
-  made.append(...children.filter(Boolean));
+  handlers.set(made, listeners);
+  made.append(...present(children));
   return made;
 }
 
-/** A draw's stones, told apart by shape as well as by colour. */
-export function stones(draw) {
-  if (!draw || draw.sun === null) return "";
-  const kinds = [...Array(draw.sun).fill("sun"), ...Array(draw.earth).fill("earth")];
-  const label = `Sunstones: ${draw.sun}, Earthstones: ${draw.earth}`;
-  const drawn = kinds.map((kind) => element("span", { class: `stone ${kind}` }));
-  return element("span", { role: "img", "aria-label": label }, ...drawn);
+/** An element. Strings among its children stay text, whatever they hold. */
+export function element(tag, attributes = {}, ...children) {
+  const made = build(document.createElement(tag), attributes, children);
+  if (tag === "textarea") made.value = attributes.value ?? "";
+  return made;
+}
+
+export function svg(tag, attributes = {}, ...children) {
+  return build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+export function useStylesheet(name) {
+  const href = `/static/styles/${name}.css`;
+  if (!document.querySelector(`link[href="${href}"]`)) {
+    document.head.append(element("link", { rel: "stylesheet", href }));
+  }
+}
+
+const identity = (node) => `${node.nodeName} ${node.getAttribute?.("key") ?? node.classList?.[0] ?? ""}`;
+
+function update(old, fresh) {
+  if (old.nodeType === Node.TEXT_NODE) {
+    if (old.data !== fresh.data) old.data = fresh.data;
+    return;
+  }
+  const retyped = old.getAttribute("value") !== fresh.getAttribute("value");
+  for (const name of old.getAttributeNames()) {
+    const foldedByHand = name === "open" && old.localName === "details";
+    if (!fresh.hasAttribute(name) && !foldedByHand) old.removeAttribute(name);
+  }
+  for (const { name, value } of fresh.attributes) {
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
+  for (const name of Object.keys(handlers.get(old) ?? {})) old[name] = null;
+  Object.assign(old, handlers.get(fresh));
+  handlers.set(old, handlers.get(fresh));
+  if (retyped && old.value !== fresh.value) old.value = fresh.value;
+  if (old.localName === "input") old.checked = fresh.checked;
+  const drawsItself = old.localName.includes("-");
+  if (!drawsItself) patch(old, ...fresh.childNodes);
+}
+
+/**
+ * Makes `holder` show these children, keeping each element that has the same tag and `key` (or first class)
+ * as before. So focus, typed text and running animations outlive a change of view.
+ */
+export function patch(holder, ...children) {
+  const spare = new Map();
+  for (const old of holder.childNodes) {
+    if (!spare.has(identity(old))) spare.set(identity(old), []);
+    spare.get(identity(old)).push(old);
+  }
+  const wanted = present(children).map((fresh) => {
+    const old = spare.get(identity(fresh))?.shift();
+    if (old) update(old, fresh);
+    return old ?? fresh;
+  });
+  for (const old of [...spare.values()].flat()) old.remove();
+  let place = holder.firstChild;
+  for (const node of wanted) {
+    if (node === place) place = place.nextSibling;
+    else holder.insertBefore(node, place);
+  }
+}
+
+/** Patches the parts of a page, by their ids. */
+export function fill(parts) {
+  for (const [id, children] of Object.entries(parts)) patch(document.getElementById(id), children);
 }

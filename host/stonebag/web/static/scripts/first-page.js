@@ -1,98 +1,76 @@
-import { api, pairFromLink, tellTime } from "./api.js";
-import { element, stones } from "./dom.js";
-import { follow } from "./live.js";
-import { showPanel } from "./panel.js";
-import { showTray } from "./tray.js";
+import { element, fill } from "./dom.js";
+import { latest, onRedraw, redraw, startFollowing } from "./store.js";
+import { button, linkButton, twoLines } from "./ui/controls.js";
+import { entryClass, entryLine } from "./ui/entries.js";
+import { send } from "./ui/feedback.js";
+import { lay } from "./ui/mock-tray.js";
+import { momentStage, spoken } from "./ui/moment.js";
+import { pairFromLink, pairingForm } from "./ui/pairing.js";
+import { showPanel } from "./ui/panel.js";
+import "./ui/tray.js";
+import { warnings } from "./ui/warnings.js";
+import { capital, dotted, nightName, percent } from "./words.js";
 
-const RECENT = 8;
-const part = (id) => document.getElementById(id);
-const percent = (chance) => (chance === null ? "" : `${Math.round(chance * 100)}%`);
-const drawn = new Map();
+const RECENT = 6;
+let updatePanel = null;
 
-/** Redraws a part only when its data has changed, so that focus stays put and nothing is read out twice. */
-function redraw(id, data, children) {
-  const key = JSON.stringify(data);
-  if (drawn.get(id) !== key) part(id).replaceChildren(...children(data));
-  drawn.set(id, key);
+function keepAutoplay(on) {
+  latest.reader.autoplay = on;
+  redraw();
 }
 
-async function attempt(work) {
-  part("refusal").textContent = "";
-  try {
-    await work();
-  } catch (error) {
-    part("refusal").textContent = error.message;
-  }
-}
-
-const send = (...request) => attempt(() => api(...request));
-
-function showWarnings(warnings) {
-  redraw("warnings", warnings, () => warnings.map((warning) => element("p", {}, warning)));
-}
-
-function entryRow(entry) {
-  const draw = entry.draws.at(-1);
-  const told = draw?.problem?.sentence ?? entry.outcome?.text ?? entry.note ?? "A secret draw.";
+function bagButtons({ demo, autoplay }) {
+  const draw = async () => (await send("POST", "mock/draw")) && keepAutoplay(false);
+  const flip = async () => (await send("PUT", "mock/autoplay", { on: !autoplay })) && keepAutoplay(!autoplay);
   return element(
-    "li",
-    { class: entry.status },
-    element("time", { class: "quiet" }, entry.at.slice(11, 16)),
-    element("p", {}, entry.status === "unconfirmed" && "Unconfirmed. ", told),
-    stones(draw),
-    draw?.picture && element("img", { src: draw.picture, alt: "The stones as they lay" }),
+    "div",
+    { class: "keys", key: "bag" },
+    button("Draw from the bag", draw, { class: "primary" }),
+    button("Clear the tray", () => lay(0, 0)),
+    demo && button("Play by itself", flip, { "aria-pressed": autoplay }),
   );
 }
 
-function taskButton({ difficulty, chance }) {
-  const onclick = () => send("POST", "calls", { kind: "task", difficulty });
-  const name = difficulty[0].toUpperCase() + difficulty.slice(1);
-  return element("button", { onclick }, name, element("small", {}, percent(chance)));
-}
-
-function showView({ campaign, night, moment, call, recent, board, warnings }) {
-  const odds = moment.stage === "called" && call.need && `Need ${call.need} · ${percent(call.chance)}`;
-  const words = { headline: moment.headline, text: moment.text, hint: moment.hint || odds || "" };
-  for (const [id, text] of Object.entries(words)) redraw(id, text, () => [text]);
-  part("campaign").textContent = `${campaign.name} · night ${night.number}`;
-  part("moment").dataset.tone = moment.tone;
-  redraw("stones", moment.draw, (draw) => [stones(draw)]);
-  redraw("ladder", board.ladder ?? [], (ladder) => ladder.map(taskButton));
-  redraw("recent", recent.slice(0, RECENT), (entries) =>
-    entries.length ? entries.map(entryRow) : [element("li", { class: "quiet" }, "No draws yet.")],
+function taskButtons(ladder) {
+  const task = ({ difficulty, chance }) =>
+    button(twoLines(capital(difficulty), percent(chance)), () =>
+      send("POST", "calls", { kind: "task", difficulty }),
+    );
+  return element(
+    "div",
+    { class: "keys ladder", role: "group", "aria-label": "Call a task" },
+    ladder.map(task),
   );
-  showWarnings(Object.values(warnings));
 }
 
-function offerBag(reader) {
-  const autoplay = part("autoplay");
-  const showAutoplay = (on) => autoplay.setAttribute("aria-pressed", on);
-  showAutoplay(reader.autoplay);
-  autoplay.hidden = !reader.demo;
-  autoplay.onclick = () =>
-    attempt(async () => {
-      const { on } = await api("PUT", "mock/autoplay", { on: autoplay.ariaPressed !== "true" });
-      showAutoplay(on);
-    });
-  part("draw").onclick = () => send("POST", "mock/draw").then(() => showAutoplay(false));
-  part("clear").onclick = () => send("PUT", "mock/tray", { sun: 0, earth: 0 });
-  part("bag").hidden = false;
+function paint(view) {
+  const { gm, recent, board } = view;
+  const line = (entry) => element("li", { class: entryClass(entry), key: entry.id }, entryLine(entry));
+  fill({
+    campaign: dotted(view.campaign.name, nightName(view.night)),
+    links: [
+      gm && linkButton("GM console", "/gm"),
+      linkButton("Table display", "/table"),
+      linkButton("Chronicle", "/chronicle"),
+      gm ? linkButton("Set-up", "/setup") : linkButton("Fairness", "/fairness"),
+    ],
+    warnings: warnings(view),
+    spoken: spoken(view),
+    moment: momentStage(view),
+    controls: gm
+      ? [latest.reader.mock && bagButtons(latest.reader), board.ladder && taskButtons(board.ladder)]
+      : pairingForm(),
+    recent: recent.length
+      ? recent.slice(0, RECENT).map(line)
+      : element("li", { class: "quiet" }, "No draws yet."),
+  });
+  const press = (button, held) => send("POST", "panel/press", { button, held });
+  updatePanel ??= showPanel(document.getElementById("panel"), gm && press);
+  if (latest.panel) updatePanel(latest.panel);
 }
 
-await attempt(pairFromLink);
-const reader = await api("GET", "reader");
-part("ladder").hidden = !reader.gm;
-part("pairing").hidden = reader.gm;
-part("pairing").onsubmit = (event) => {
-  event.preventDefault();
-  attempt(() => api("POST", "pair", { code: part("code").value }).then(() => location.reload()));
-};
-addEventListener("hashchange", () => location.reload());
-if (reader.gm) tellTime().catch(() => {});
-if (reader.gm && reader.mock) offerBag(reader);
-showTray(part("tray"));
-follow({
-  view: showView,
-  panel: showPanel(part("panel"), reader.gm && ((button, held) => send("POST", "panel/press", { button, held }))),
-  connected: (connected) => connected || showWarnings(["The reader is out of reach. Trying again…"]),
-});
+if (await pairFromLink()) location.replace("/gm");
+else {
+  onRedraw(paint);
+  startFollowing();
+}

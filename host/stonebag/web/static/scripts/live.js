@@ -31,5 +31,6 @@ export function follow({ view, panel, connected }, query = "") {
   }
 
   document.addEventListener("visibilitychange", connect);
+  addEventListener("online", connect);
   connect();
 }

@@ -1,4 +1,4 @@
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 
 const LAMPS = 16;
 const SIZE = 192;
@@ -56,7 +56,11 @@ function button(name, press) {
     downAt = null;
     press(name, held);
   };
-  return element("button", { onpointerdown, onclick, title: "Hold, or Shift, for a long press" }, BUTTONS[name]);
+  return element(
+    "button",
+    { onpointerdown, onclick, title: "Hold, or Shift, for a long press" },
+    BUTTONS[name],
+  );
 }
 
 /** Builds the panel in `holder`, with buttons if `press` is given. Returns the function that updates it. */
@@ -65,12 +69,15 @@ export function showPanel(holder, press) {
   const display = element("img", { class: "oled", alt: "The panel's display" });
   holder.replaceChildren(element("div", { class: "row" }, ring, display));
   if (press) {
-    holder.append(element("div", { class: "row" }, ...Object.keys(BUTTONS).map((name) => button(name, press))));
+    holder.append(
+      element("div", { class: "keys" }, ...Object.keys(BUTTONS).map((name) => button(name, press))),
+    );
   }
   let light, since;
   setInterval(() => light && !document.hidden && drawRing(ring, light, performance.now() - since), FRAME_MS);
   return (panel) => {
     display.src = panel.picture;
-    if (JSON.stringify(panel.light) !== JSON.stringify(light)) [light, since] = [panel.light, performance.now()];
+    if (JSON.stringify(panel.light) !== JSON.stringify(light))
+      [light, since] = [panel.light, performance.now()];
   };
 }

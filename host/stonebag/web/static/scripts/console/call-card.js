@@ -1,0 +1,29 @@
+import { element } from "../dom.js";
+import { button, quiet, tag } from "../ui/controls.js";
+import { send } from "../ui/feedback.js";
+import { dotted, signed, termsOf } from "../words.js";
+
+export function callCard(view, game) {
+  const { call } = view;
+  if (!call) return null;
+  const factors = dotted(...call.factors.map(({ label, amount }) => `${label} ${signed(amount)}`));
+  return element(
+    "section",
+    { class: "card stack call", key: "call", "aria-label": "The call" },
+    element(
+      "div",
+      { class: "spread" },
+      element(
+        "div",
+        {},
+        element("h2", {}, call.title, " ", call.secret && tag("Secret")),
+        element("p", { class: "terms" }, termsOf(call)),
+        factors && quiet(factors),
+      ),
+      button("Cancel", () => send("DELETE", "calls/current"), { class: "plain" }),
+    ),
+    call.note && element("p", { class: "aside" }, call.note),
+    call.warning && element("p", { class: "flag" }, call.warning),
+    game.callExtras?.(view),
+  );
+}

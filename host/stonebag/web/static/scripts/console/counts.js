@@ -1,0 +1,31 @@
+import { element } from "../dom.js";
+import { button, folded, formOf, stepper, submit } from "../ui/controls.js";
+import { stones } from "../ui/stones.js";
+
+const LARGEST_LISTED = 6;
+const MOST_OF_A_KIND = 500;
+
+const splitsOf = (total) => Array.from({ length: total + 1 }, (_, earth) => ({ sun: total - earth, earth }));
+
+export function countSteppers(form, min = 0) {
+  const limits = { min, max: MOST_OF_A_KIND };
+  return [stepper("Sunstones", form, "sun", limits), stepper("Earthstones", form, "earth", limits)];
+}
+
+/** One button for each way that a handful of these sizes can fall, and steppers for any other. */
+export function countPicker({ totals, form, current, pick }) {
+  const listed = [...new Set(totals)].filter((total) => total > 0 && total <= LARGEST_LISTED);
+  const choice = (counts) =>
+    button(stones(counts), () => pick(counts), {
+      "aria-pressed": current && current.sun === counts.sun && current.earth === counts.earth,
+    });
+  const other = formOf(
+    () => pick({ sun: form.sun, earth: form.earth }),
+    countSteppers(form),
+    submit("Use these counts"),
+  );
+  return [
+    listed.map((total) => element("div", { class: "splits" }, splitsOf(total).map(choice))),
+    listed.length ? folded("Other counts", other) : other,
+  ];
+}

@@ -1,0 +1,74 @@
+import { element, fill } from "../dom.js";
+import { gameModule, latest, onRedraw, redraw, startFollowing } from "../store.js";
+import { button, grid } from "../ui/controls.js";
+import { send, tell } from "../ui/feedback.js";
+import { virtualBag } from "../ui/mock-tray.js";
+import { spoken } from "../ui/moment.js";
+import { pairFromLink, pairingForm } from "../ui/pairing.js";
+import { warnings } from "../ui/warnings.js";
+import { dotted, nightName } from "../words.js";
+import { countOffer } from "./bag-count.js";
+import { callCard } from "./call-card.js";
+import { isSecret } from "./calling.js";
+import { nowCard } from "./now.js";
+import { settingsTab } from "./settings/tab.js";
+import { storyTab } from "./story.js";
+import { tools } from "./tools.js";
+
+const TABS = {
+  play: (view, game) => [
+    nowCard(view),
+    view.mode === "play" && [callCard(view, game), game.play(view)],
+    countOffer(view),
+    latest.reader.mock && grid(virtualBag({ class: "plain" }, { class: "plain" })),
+  ],
+  party: (view, game) => game.party(view),
+  story: storyTab,
+  table: settingsTab,
+};
+
+function openTab() {
+  const name = location.hash.slice(1);
+  return Object.hasOwn(TABS, name) ? name : "play";
+}
+
+function historyButton(label, path, done, change) {
+  const step = async () => (await send("POST", path)) && tell(`${done} ${change}.`);
+  return button(label, step, { disabled: !change, title: change && `${label} ${change}` });
+}
+
+function tabBar(view, game) {
+  const names = { play: "Play", party: game.partyName, story: "Story", table: "Table" };
+  const link = ([tab, name]) =>
+    element("a", { href: `#${tab}`, "aria-current": tab === openTab() ? "page" : null }, name);
+  return [
+    Object.entries(names).map(link),
+    historyButton("Undo", "undo", "Took back", view.undo),
+    historyButton("Redo", "redo", "Brought back", view.redo),
+  ];
+}
+
+function paint(view) {
+  const game = view.gm && gameModule(view, "console");
+  const tab = openTab();
+  fill({
+    campaign: view.campaign.name,
+    night: dotted(nightName(view.night), view.campaign.bag.dice && "dice"),
+    warnings: warnings(view),
+    spoken: spoken(view),
+    screen: game
+      ? element("div", { class: "stack", key: tab }, TABS[tab](view, game))
+      : !view.gm && pairingForm(),
+    dock: game && tab === "play" && [view.mode === "play" && game.dock?.(view), tools(view)],
+    tabs: game && tabBar(view, game),
+  });
+  document.body.classList.toggle("secretive", isSecret());
+}
+
+addEventListener("hashchange", () => {
+  scrollTo(0, 0);
+  redraw();
+});
+onRedraw(paint);
+await pairFromLink();
+startFollowing();

@@ -1,0 +1,70 @@
+import { element } from "../dom.js";
+import { button, quiet, row, tag } from "../ui/controls.js";
+import { sentenceOf } from "../ui/entries.js";
+import { send } from "../ui/feedback.js";
+import { stones } from "../ui/stones.js";
+import { countingButtons } from "./bag-count.js";
+import { openCorrection, revealButton } from "./correction.js";
+
+const confirmButton = (label, draw) =>
+  button(label, () => send("POST", `draws/${draw.id}/confirm`), { class: "primary" });
+
+function buttonsFor({ stage, draw }, entry) {
+  const guess = draw?.status === "unconfirmed" && draw.sun + draw.earth > 0;
+  return [
+    guess && confirmButton("Confirm", draw),
+    stage === "extra" && confirmButton("Take it in", draw),
+    entry?.secret && entry.status === "counted" && revealButton(entry),
+    entry && button("Fix", () => openCorrection(entry)),
+  ];
+}
+
+/** With nothing on show, the last roll stays within reach, since stones are scooped up quickly. */
+function lastRoll(view, entry) {
+  if (!entry) return { headline: "Ready", text: view.call ? "Waiting for the draw." : view.moment.text };
+  const headline = entry.outcome?.headline ?? (entry.status === "open" ? "Under way" : "Unconfirmed");
+  return {
+    headline,
+    text: sentenceOf(entry),
+    draw: entry.draws.at(-1),
+    tone: entry.outcome?.tone,
+    past: true,
+  };
+}
+
+/** What has just happened, with the buttons that put it right. */
+export function nowCard(view) {
+  const { moment, mode, recent } = view;
+  const resting = moment.stage === "idle" || moment.stage === "called";
+  const entry = moment.draw
+    ? recent.find(({ id }) => id === moment.draw.entry)
+    : recent.find(({ kind, status }) => kind === "roll" && status !== "void");
+  const shown = resting ? lastRoll(view, entry) : moment;
+  const buttons = {
+    play: () => buttonsFor(shown, entry),
+    count: () => countingButtons(view),
+    practice: () => button("Back to play", () => send("PUT", "mode", { mode: "play" }), { class: "primary" }),
+  };
+  return element(
+    "section",
+    {
+      class: `card now ${shown.past ? "past" : ""}`,
+      key: "now",
+      "aria-label": "The draw",
+      "data-tone": shown.tone,
+      "data-stage": moment.stage,
+    },
+    element(
+      "div",
+      { class: "verdict" },
+      element("h2", {}, shown.headline),
+      stones(shown.draw),
+      shown.past && tag("Last draw"),
+      mode === "play" && entry?.secret && tag("Secret"),
+    ),
+    element("p", { class: "telling" }, shown.text),
+    (moment.stage === "extra" || (resting && moment.hint)) && quiet(moment.hint),
+    shown.draw?.flag && element("p", { class: "flag" }, shown.draw.flag),
+    row(buttons[mode]()),
+  );
+}

@@ -1,0 +1,7 @@
+import { bag } from "./bag.js";
+import { campaigns } from "./campaigns.js";
+import { devices } from "./devices.js";
+import { nights } from "./nights.js";
+
+/** Each is `{ title, hint, content(view), opened?() }`: a row in the Table tab, which opens as a sheet. */
+export const SECTIONS = [bag, nights, campaigns, devices];

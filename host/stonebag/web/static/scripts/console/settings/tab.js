@@ -1,0 +1,30 @@
+import { element } from "../../dom.js";
+import { redraw } from "../../store.js";
+import { button, linkButton, section, twoLines } from "../../ui/controls.js";
+import { attempt } from "../../ui/feedback.js";
+import { openSheet } from "../../ui/sheet.js";
+import { SECTIONS } from "./sections.js";
+
+const PAGES = [
+  ["Set up the reader", "The camera, the tray's corners and your stones", "/setup"],
+  ["Table display", "For a TV, a tablet or the players' phones", "/table"],
+  ["Chronicle", "Read, print or export each night", "/chronicle"],
+  ["Is this bag fair?", "Drawn against expected, for the bag and each player", "/fairness"],
+];
+
+async function open(chosen) {
+  const opening = chosen.opened?.();
+  openSheet(chosen.title, chosen.content);
+  await attempt(() => opening);
+  redraw();
+}
+
+const menu = (items) => element("div", { class: "menu" }, items);
+
+export function settingsTab(view, game) {
+  const sections = [...(game.settings ?? []), ...SECTIONS];
+  return [
+    section("Pages", menu(PAGES.map(([title, hint, href]) => linkButton(twoLines(title, hint), href)))),
+    section("Settings", menu(sections.map((one) => button(twoLines(one.title, one.hint), () => open(one))))),
+  ];
+}

@@ -1,0 +1,97 @@
+import { api, onceOnly } from "../api.js";
+import { element, fill } from "../dom.js";
+import { latest, onRedraw, redraw, startFollowing } from "../store.js";
+import { button, grid, photoButton } from "../ui/controls.js";
+import { send } from "../ui/feedback.js";
+import { lay } from "../ui/mock-tray.js";
+import { pairingForm } from "../ui/pairing.js";
+import { stones } from "../ui/stones.js";
+import { liveTray } from "../ui/tray.js";
+import { warnings } from "../ui/warnings.js";
+import { change, setup } from "./state.js";
+import { stonesStep } from "./stones-step.js";
+import { trayStep } from "./tray-step.js";
+
+const practise = () => send("PUT", "mode", { mode: "practice" });
+
+async function finish() {
+  if (await send("PUT", "mode", { mode: "play" })) location.assign("/gm");
+}
+
+const trialStep = {
+  title: "Try a draw",
+  content: ({ moment }) => [
+    element(
+      "div",
+      { class: "card trial", role: "status" },
+      stones(moment.draw),
+      element(
+        "p",
+        {},
+        moment.draw || latest.reader.camera ? moment.text : "Photograph a draw: it will not count.",
+      ),
+    ),
+    grid(
+      !latest.reader.camera &&
+        photoButton("Photograph a draw", (photo) => send("POST", "draws/photo", photo, onceOnly())),
+      latest.reader.mock && button("Lay mock stones", () => lay(2, 1)),
+      button("Start playing", finish, { class: "primary" }),
+    ),
+  ],
+};
+
+let current = null;
+
+function goTo(step) {
+  current?.leave?.();
+  current = step;
+  // Practice ends by itself after a while, and each step renews it. A refusal shows as the warning below.
+  api("PUT", "mode", { mode: "practice" }).catch(() => {});
+  redraw();
+}
+
+function lapsed() {
+  const resume = button("Practise", practise);
+  return element(
+    "div",
+    { class: "warning spread" },
+    "The game is on: stones on the tray count as draws.",
+    resume,
+  );
+}
+
+function paint(view) {
+  if (!view.gm) return fill({ step: pairingForm() });
+  const steps = [latest.reader.camera && trayStep, stonesStep, trialStep].filter(Boolean);
+  if (!current) {
+    goTo(steps[0]);
+    change("GET", "setup");
+  }
+  const stepButton = (step, index) =>
+    button(`${index + 1}. ${step.title}`, () => goTo(step), { "aria-pressed": step === current });
+  fill({
+    warnings: warnings(view),
+    steps: steps.map(stepButton),
+    picture: latest.reader.camera && [liveTray(), current.overlay?.()],
+    step: [
+      current.content(view, () => goTo(steps[steps.indexOf(current) + 1])),
+      view.mode === "play" && lapsed(),
+    ],
+  });
+}
+
+document.addEventListener("tray", ({ detail }) => {
+  const isNews = detail.width !== setup.tray?.width || detail.reason !== setup.tray?.reason;
+  setup.tray = detail;
+  if (isNews) redraw();
+});
+
+// However the page is left, the next draw has to count.
+addEventListener("pagehide", () => {
+  if (latest.view?.mode !== "practice" || !latest.view.gm) return;
+  const headers = { "Content-Type": "application/json" };
+  fetch("/api/mode", { method: "PUT", headers, body: JSON.stringify({ mode: "play" }), keepalive: true });
+});
+
+onRedraw(paint);
+startFollowing();

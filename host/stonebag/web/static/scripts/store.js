@@ -1,0 +1,94 @@
+import { api, tellTime } from "./api.js";
+import { follow } from "./live.js";
+
+const RETRY_MS = 2000;
+
+/** What the reader last said. Pages draw themselves from this alone. */
+export const latest = { view: null, reader: null, panel: null, connected: true };
+
+const painters = [];
+const resources = new Map();
+let due = false;
+
+export function onRedraw(painter) {
+  painters.push(painter);
+  redraw();
+}
+
+export function redraw() {
+  if (due) return;
+  due = true;
+  queueMicrotask(() => {
+    due = false;
+    if (!latest.view) return;
+    for (const resource of resources.values()) resource.used = false;
+    for (const paint of painters) paint(latest.view);
+    for (const [name, resource] of resources) if (!resource.used) resources.delete(name);
+  });
+}
+
+async function refresh(resource, load, edition) {
+  resource.loading = true;
+  try {
+    resource.data = await load();
+    resource.edition = edition;
+  } catch {
+    await new Promise((resume) => setTimeout(resume, RETRY_MS));
+  }
+  resource.loading = false;
+  redraw();
+}
+
+/** What the view does not hold: undefined until it arrives, and loaded again when the journal moves on. */
+export function fetched(name, load = () => api("GET", name)) {
+  if (!resources.has(name)) resources.set(name, {});
+  const resource = resources.get(name);
+  const edition = `${latest.view.epoch} ${latest.view.seq} ${latest.view.gm}`;
+  resource.used = true;
+  if (resource.edition !== edition && !resource.loading) refresh(resource, load, edition);
+  return resource.data;
+}
+
+/** With `players`, secrets are left out even on the GM's own device, as a shared screen needs. */
+export async function startFollowing({ players = false } = {}) {
+  const audience = players ? "audience=players" : "";
+  try {
+    latest.reader = await api("GET", `reader?${audience}`);
+  } catch (error) {
+    document.getElementById("warnings")?.replaceChildren(error.message);
+    await new Promise((resume) => setTimeout(resume, RETRY_MS));
+    return startFollowing({ players });
+  }
+  let toldTime = false;
+  const keep = (name) => (value) => {
+    if (latest[name] === value) return;
+    latest[name] = value;
+    redraw();
+  };
+  const connected = (isConnected) => {
+    // A reader that was out of reach may have restarted, and lost the date.
+    if (isConnected && !toldTime && latest.reader.gm) tellTime().catch(() => {});
+    toldTime = isConnected;
+    keep("connected")(isConnected);
+  };
+  follow({ view: keep("view"), panel: keep("panel"), connected }, audience && `&${audience}`);
+}
+
+const loaded = new Map();
+
+/** The campaign's own `console` or `board` module, or undefined while it loads. */
+export function gameModule(view, part) {
+  const path = `./${view.campaign.ruleset}/${part}.js`;
+  if (!loaded.has(path)) {
+    loaded.set(path, undefined);
+    import(path).then(
+      (module) => {
+        loaded.set(path, module);
+        redraw();
+      },
+      // A browser remembers a failed import until the page is loaded again.
+      () => setInterval(() => latest.connected && location.reload(), 5 * RETRY_MS),
+    );
+  }
+  return loaded.get(path);
+}

@@ -1,0 +1,61 @@
+import { element, fill } from "./dom.js";
+import { gameModule, latest, onRedraw, startFollowing } from "./store.js";
+import { button, linkButton } from "./ui/controls.js";
+import { sentenceOf, standingDraws } from "./ui/entries.js";
+import { momentStage, spoken } from "./ui/moment.js";
+import { sound, soundButton } from "./ui/sound.js";
+import { stones } from "./ui/stones.js";
+import { liveTray } from "./ui/tray.js";
+import { warnings } from "./ui/warnings.js";
+import { nightName } from "./words.js";
+
+const LATELY = 3;
+let showsTray = false;
+
+function lately({ recent, moment }) {
+  const told = recent.filter(({ id, status }) => status === "counted" && id !== moment.draw?.entry);
+  const line = (entry) =>
+    element(
+      "li",
+      { key: entry.id },
+      stones(standingDraws(entry).at(-1)),
+      element("span", {}, sentenceOf(entry)),
+    );
+  return told.slice(0, LATELY).map(line);
+}
+
+function switches() {
+  const flipTray = () => {
+    showsTray = !showsTray;
+    paint(latest.view);
+  };
+  const flipScreen = () =>
+    document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
+  return [
+    soundButton(),
+    latest.reader.camera && button("Tray", flipTray, { "aria-pressed": showsTray }),
+    document.fullscreenEnabled && button("Full screen", flipScreen, { class: "wide-only" }),
+    linkButton("Chronicle", "/chronicle"),
+  ];
+}
+
+function paint(view) {
+  sound(view);
+  fill({
+    campaign: view.campaign.name,
+    night: nightName(view.night),
+    switches: switches(),
+    warnings: warnings(view),
+    spoken: spoken(view),
+    moment: [momentStage(view), showsTray && liveTray({ audience: "players" })],
+    board: gameModule(view, "board")?.board(view),
+    lately: lately(view),
+  });
+}
+
+// Browsers grant this on localhost and HTTPS only; elsewhere the screen follows its own settings.
+const stayAwake = () => document.hidden || navigator.wakeLock?.request().catch(() => {});
+document.addEventListener("visibilitychange", stayAwake);
+stayAwake();
+onRedraw(paint);
+startFollowing({ players: true });

@@ -1,0 +1,64 @@
+import { act } from "../console/calling.js";
+import { element } from "../dom.js";
+import { button, meter, quiet, row, tag } from "../ui/controls.js";
+import { capital, counted, dotted } from "../words.js";
+import { duties } from "./deeds.js";
+import { openHunterForm } from "./hunter-form.js";
+import { conditionOf, PURPOSES } from "./terms.js";
+
+function herbButtons(hunter, board) {
+  const helps = ({ value }) =>
+    board.hunters.some(({ herbs }) => herbs[value] > 0) && (value !== "injury" || hunter.wants_herbs);
+  const give = ({ value }) =>
+    button(`Give ${value} herbs`, () => act({ kind: "use_herbs", hunter: hunter.id, purpose: value }));
+  return PURPOSES.filter(helps).map(give);
+}
+
+function hunterCard(hunter, board) {
+  const herbs = Object.entries(hunter.herbs).filter(([, count]) => count > 0);
+  const carried = [...herbs.map(([purpose, count]) => `${purpose} herbs ×${count}`), ...hunter.items];
+  const condition = conditionOf(hunter);
+  return element(
+    "article",
+    { class: "card stack hunter", key: hunter.id, "aria-label": hunter.name },
+    element(
+      "div",
+      { class: "spread" },
+      element("h2", {}, hunter.name, " ", condition && tag(condition)),
+      meter(hunter.tough, hunter.full_tough, "Tough"),
+    ),
+    element(
+      "div",
+      {},
+      quiet(
+        dotted(
+          hunter.ogre && "Ogre",
+          capital(hunter.weapon.replace("-", " ")),
+          hunter.talents.length && `Talents: ${hunter.talents.join(", ")}`,
+        ),
+      ),
+      hunter.scars.length > 0 && quiet(`Scars: ${hunter.scars.join("; ")}`),
+      carried.length > 0 && quiet(`Carries ${carried.join(", ")}`),
+      hunter.heals_with && element("p", {}, `Heals with ${hunter.heals_with}.`),
+      hunter.recovers_in && element("p", {}, `Recovers in ${counted(hunter.recovers_in, "day")}.`),
+    ),
+    row(
+      button("Edit", () => openHunterForm(hunter)),
+      hunter.life !== "dead" && [
+        button("Takes a hit", () => act({ kind: "harm", hunter: hunter.id })),
+        herbButtons(hunter, board),
+      ],
+    ),
+  );
+}
+
+export function party(view) {
+  const { board } = view;
+  return [
+    duties(view),
+    board.hunters.length === 0 &&
+      quiet("Draws need no Hunters. Add them to keep track of fights, wounds and herbs."),
+    board.hunters.map((hunter) => hunterCard(hunter, board)),
+    button("Add a Hunter", () => openHunterForm(), { class: "primary" }),
+  ];
+}

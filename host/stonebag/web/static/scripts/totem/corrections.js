@@ -1,0 +1,101 @@
+import { amend } from "../console/correction.js";
+import { button, folded, group, row } from "../ui/controls.js";
+import { ladder } from "./ladder.js";
+import { creatureGrid } from "./start-fight.js";
+import { hunterById, present, PURPOSES } from "./terms.js";
+
+const HITS = [0, 1, 2, 3, 4];
+
+const option = (label, isSo, pick) => button(label, pick, { "aria-pressed": isSo });
+
+function overruling(entry) {
+  const overrule = (changes) => () => amend(entry, { overrule: changes });
+  const { success, facts } = entry.outcome;
+  const { hits, hunter_hits } = facts;
+  const lift = entry.overruled && entry.draws.length > 0 && button("As the stones say", overrule({}));
+  if (entry.call?.kind !== "attack") {
+    const verdicts = [
+      option("Succeeds", success, overrule({ success: true })),
+      option("Fails", !success, overrule({ success: false })),
+    ];
+    return group("Overrule", row(verdicts, lift));
+  }
+  return [
+    group(
+      "Overrule: hits dealt",
+      row(HITS.map((dealt) => option(`${dealt}`, dealt === hits, overrule({ hits: dealt })))),
+    ),
+    group(
+      "Overrule: the Hunter is",
+      row(
+        option("Unhurt", hunter_hits === 0, overrule({ hits, hunter_hits: 0 })),
+        option("Hurt", hunter_hits > 0, overrule({ hits, hunter_hits: 1 })),
+        lift,
+      ),
+    ),
+  ];
+}
+
+function whoDrew(entry, board) {
+  const request = entry.call?.request ?? {};
+  // Another Hunter brings their own weapon, reach and Talent.
+  const theirOwn = { attack: { weapon: null, in_reach: null, talent: null }, herbs: { talent: null } }[
+    request.kind
+  ];
+  const isTheirs = request.kind !== "survival" || request.hunter;
+  const give = ({ id, name }) =>
+    option(name, id === request.hunter, () => amend(entry, { call: { hunter: id, ...theirOwn } }));
+  return isTheirs && present(board).length > 0 && group("Drawn by", row(present(board).map(give)));
+}
+
+function anotherCall(entry, board) {
+  const request = entry.call?.request ?? {};
+  const { hunter, talent, kind } = request;
+  const recall = (call) => amend(entry, { call });
+  const isLaddered = kind === "herbs" || kind === "make";
+  const atDifficulty = (difficulty) =>
+    recall(
+      isLaddered
+        ? { difficulty, adjust: 0 }
+        : { kind: "task", difficulty, hunter, talent: kind === "task" && talent },
+    );
+  const current = !request.adjust && request.difficulty;
+  const attack = ({ id, name }) =>
+    option(`Attack on the ${name}`, kind === "attack" && request.target === id, () =>
+      recall({ kind: "attack", hunter, target: id }),
+    );
+  const search = ({ value }) =>
+    option(`Search for ${value} herbs`, request.purpose === value, () =>
+      recall({ kind: "herbs", hunter, purpose: value }),
+    );
+  return folded(
+    "It was for another call",
+    ladder(
+      board,
+      { hunter: hunterById(board, hunter), talent: kind !== "attack" && talent, current },
+      atDifficulty,
+    ),
+    row(
+      kind &&
+        kind !== "survival" &&
+        option("With Talent", Boolean(talent), () => recall({ talent: !talent })),
+      isLaddered &&
+        button("A plain task", () => recall({ kind: "task", hunter, difficulty: request.difficulty })),
+      board.fight?.foes.map(attack),
+      hunter && PURPOSES.map(search),
+    ),
+    !board.fight &&
+      folded(
+        "A single blow at a creature",
+        creatureGrid(board, ({ name }) => recall({ kind: "attack", hunter, creature: name })),
+      ),
+  );
+}
+
+export function corrections(entry, { board }) {
+  return [
+    whoDrew(entry, board),
+    entry.status === "counted" && entry.outcome && overruling(entry),
+    anotherCall(entry, board),
+  ];
+}

@@ -1,0 +1,151 @@
+import { act, makeCall } from "../console/calling.js";
+import { element } from "../dom.js";
+import { latest } from "../store.js";
+import {
+  button,
+  choices,
+  formOf,
+  grid,
+  quiet,
+  row,
+  section,
+  stepper,
+  submit,
+  textField,
+  toggle,
+  twoLines,
+} from "../ui/controls.js";
+import { openSheet } from "../ui/sheet.js";
+import { counted } from "../words.js";
+import { openHunterForm, openScar } from "./hunter-form.js";
+import { openPassDays } from "./pass-days.js";
+import { openStartFight } from "./start-fight.js";
+import { MOST_TOUGH, named, optionsOf, present, PURPOSES } from "./terms.js";
+
+const isHerbalist = (hunter) => hunter.talents.some((talent) => /herb/i.test(talent));
+const difficulties = (board) => optionsOf(board.ladder.map(({ difficulty }) => difficulty));
+const toughOf = (hunter) => `Tough ${hunter.tough}`;
+
+function eachHunter(board, detail, pick) {
+  return grid(
+    present(board).map((hunter) => button(twoLines(hunter.name, detail(hunter)), () => pick(hunter))),
+  );
+}
+
+function openHerbs() {
+  const form = { purpose: "injury", difficulty: "average" };
+  openSheet("Search for herbs", ({ board }) => {
+    const purposes = PURPOSES.map((one) => ({
+      ...one,
+      detail: counted(board.search_days[one.value], "day"),
+    }));
+    const search = ({ id }) => makeCall({ kind: "herbs", hunter: id, ...form }, "auto");
+    return [
+      choices("For", form, "purpose", purposes),
+      choices("Difficulty", form, "difficulty", difficulties(board)),
+      section(
+        "Who searches?",
+        eachHunter(board, (hunter) => isHerbalist(hunter) && "Knows herbs", search),
+      ),
+      Object.values(board.search_days).some((days) => days > 1) &&
+        button(twoLines("Move on to new ground", "Searches take one day again"), () =>
+          act({ kind: "move_on" }),
+        ),
+    ];
+  });
+}
+
+function openMake() {
+  const hunter = present(latest.view.board)[0].id;
+  const form = { hunter, item: "", time: 1, unit: "day", difficulty: "average", talent: false };
+  openSheet("Make something", ({ board }) =>
+    formOf(
+      () => makeCall({ kind: "make", ...form }, "auto"),
+      textField("What", form, "item", { required: true, placeholder: "a spear" }),
+      choices("Who", form, "hunter", named(present(board))),
+      stepper("Time it takes", form, "time", { min: 1, max: 365 }),
+      choices("Counted in", form, "unit", [
+        { value: "day", label: "Days" },
+        { value: "hour", label: "Hours" },
+      ]),
+      choices("Difficulty", form, "difficulty", difficulties(board)),
+      toggle("A Talent helps", form, "talent"),
+      submit("Call the draw"),
+    ),
+  );
+}
+
+function openHarm() {
+  const form = { hits: 1 };
+  openSheet("Harm", ({ board }) => [
+    stepper("Hits", form, "hits", { min: 1, max: 4 }),
+    section(
+      "Who is hurt?",
+      eachHunter(board, toughOf, ({ id }) => act({ kind: "harm", hunter: id, ...form })),
+    ),
+  ]);
+}
+
+function openSurvival() {
+  const form = { tough: 1 };
+  const call = (who) => makeCall({ kind: "survival", ...who }, "auto");
+  openSheet("Will it live?", ({ board }) => {
+    const wounded = { ...board, hunters: board.hunters.filter((one) => one.tough < one.full_tough) };
+    return [
+      quiet("One stone for each point of Tough left. Any Sunstone, and it recovers."),
+      formOf(
+        () => call(form),
+        stepper("A creature's Tough left", form, "tough", { max: MOST_TOUGH }),
+        submit("Call the draw"),
+      ),
+      present(wounded).length > 0 &&
+        section(
+          "Or an untreated Hunter",
+          eachHunter(wounded, toughOf, ({ id }) => call({ hunter: id })),
+        ),
+    ];
+  });
+}
+
+export function deeds({ board }) {
+  const needsHunter = { disabled: present(board).length === 0 };
+  const owed = board.days_owed > 0 && `${counted(Number(board.days_owed.toFixed(1)), "day")} spent`;
+  return section(
+    `Day ${Math.floor(board.day)}`,
+    element(
+      "div",
+      { class: "deeds" },
+      button("Fight", openStartFight),
+      button("Herbs", openHerbs, needsHunter),
+      button("Make", openMake, needsHunter),
+      button("Harm", openHarm, needsHunter),
+      button(twoLines("Pass days", owed), openPassDays),
+      button("Survival", openSurvival),
+    ),
+    board.hunters.length === 0 && button("Add the first Hunter", () => openHunterForm()),
+  );
+}
+
+/** What the rules leave to the GM's word, asked as soon as it is due. */
+export function duties({ board }) {
+  const duty = (sentence, ...buttons) =>
+    element("div", { class: "card spread duty", key: sentence }, element("p", {}, sentence), row(buttons));
+  return board.hunters.map((hunter) => {
+    const fate = (dies) => () => act({ kind: "fate", hunter: hunter.id, dies });
+    if (hunter.life === "dying") {
+      return duty(
+        `${hunter.name} is at death's door.`,
+        button("Lives", fate(false)),
+        button("Dies", fate(true), { class: "danger" }),
+      );
+    }
+    const isMarked = hunter.scar_due && hunter.life === "alive";
+    return (
+      isMarked &&
+      duty(
+        `${hunter.name} is marked for life.`,
+        button("Name the scar", () => openScar(hunter)),
+      )
+    );
+  });
+}

@@ -1,0 +1,113 @@
+import { act, makeCall, whenAdjusting } from "../console/calling.js";
+import { element } from "../dom.js";
+import { redraw } from "../store.js";
+import { button, meter, quiet, twoLines } from "../ui/controls.js";
+import { send } from "../ui/feedback.js";
+import { closeSheet, openSheet } from "../ui/sheet.js";
+import { openStance } from "./fight.js";
+import { ladder } from "./ladder.js";
+import { hunterById, isRaging, partInFight, present } from "./terms.js";
+
+// These are for one call, so that the next is never put down to the wrong Hunter.
+const chosen = { hunter: null, talent: false };
+
+function choose(changes) {
+  Object.assign(chosen, changes);
+  redraw();
+}
+
+const keys = (name, ...children) => element("div", { class: `keys ${name}`, key: name }, children);
+const hunterKeys = (...children) =>
+  element("div", { class: "hunter-keys", role: "group", "aria-label": "Who" }, children);
+const talentKey = () =>
+  button("With Talent", () => choose({ talent: !chosen.talent }), { "aria-pressed": chosen.talent });
+
+/** Stones that were drawn before the GM's phone heard of the call. */
+const lieUnanswered = ({ moment: { on_tray, draw } }) =>
+  on_tray && draw && (!draw.call || draw.status === "unconfirmed");
+
+function taskLadder(view, hunter) {
+  const call = async (difficulty) => {
+    const request = { kind: "task", difficulty, hunter: hunter?.id, talent: chosen.talent };
+    if (await makeCall(request, "auto")) choose({ hunter: null, talent: false });
+  };
+  return ladder(view.board, { hunter, talent: chosen.talent }, call);
+}
+
+function taskDock(view) {
+  const hunters = present(view.board);
+  const key = ({ id, name }) =>
+    button(name, () => choose({ hunter: chosen.hunter === id ? null : id }), {
+      "aria-pressed": chosen.hunter === id,
+    });
+  return [
+    lieUnanswered(view) && element("p", { class: "caption" }, "A call now is for the stones on the tray"),
+    element("div", { class: "who" }, hunters.length > 0 && hunterKeys(hunters.map(key)), talentKey()),
+    taskLadder(
+      view,
+      hunters.find(({ id }) => id === chosen.hunter),
+    ),
+  ];
+}
+
+function openTask(hunter) {
+  openSheet(`${hunter.name} tries something else`, (view) => [
+    quiet("It takes the place of their attack this turn."),
+    talentKey(),
+    taskLadder(view, hunter),
+  ]);
+}
+
+function fightDock(view) {
+  const { board, call } = view;
+  const active =
+    hunterById(board, call?.request?.hunter ?? board.fight.next) ?? hunterById(board, board.fight.next);
+  const key = (fighter) => {
+    const hunter = hunterById(board, fighter.hunter);
+    const detail = [meter(hunter.tough, hunter.full_tough, "Tough"), " ", partInFight(fighter, board.fight)];
+    return button(
+      twoLines(hunter.name, detail),
+      () => makeCall({ kind: "attack", hunter: hunter.id }, "auto"),
+      {
+        "aria-pressed": hunter === active && Boolean(call),
+        disabled: hunter.life !== "alive",
+      },
+    );
+  };
+  const holdBack = (kind) => async () => {
+    const done = await act({ kind, hunter: active.id });
+    if (done && call && !call.offered) await send("DELETE", "calls/current");
+  };
+  return [
+    hunterKeys(board.fight.fighters.map(key)),
+    keys(
+      "turn",
+      button("Pass", holdBack("pass")),
+      button("Flee", holdBack("flee")),
+      button("Task", () => openTask(active)),
+      button("Weapon", () => openStance(active)),
+    ),
+  ];
+}
+
+export const dock = (view) => (isRaging(view.board) ? fightDock(view) : taskDock(view));
+
+export function callExtras(view) {
+  const { kind, request } = view.call;
+  const step = (name) => () => send("PATCH", "calls/current", { step: name, when: whenAdjusting(view) });
+  const decide = (success) => async () =>
+    (await send("POST", "calls/current/decision", { overrule: { success } })) && closeSheet();
+  const openDecision = () =>
+    openSheet("Settle it without a draw", () =>
+      keys("decide", button("Succeeds", decide(true)), button("Fails", decide(false))),
+    );
+  return keys(
+    "steps",
+    kind !== "survival" && [
+      button("Easier", step("easier")),
+      button("Harder", step("harder")),
+      button("Talent", step("talent"), { "aria-pressed": Boolean(request.talent) }),
+    ],
+    button("No draw", openDecision),
+  );
+}

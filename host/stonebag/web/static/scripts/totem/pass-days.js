@@ -1,0 +1,37 @@
+import { act } from "../console/calling.js";
+import { latest } from "../store.js";
+import { button, folded, formOf, grid, quiet, stepper, submit, toggle } from "../ui/controls.js";
+import { openSheet } from "../ui/sheet.js";
+import { counted } from "../words.js";
+
+const SPANS = { "A night": 1, "3 days": 3, "A week": 7, "2 weeks": 14 };
+
+export function openPassDays() {
+  const owed = Math.ceil(latest.view.board.days_owed * 2) / 2;
+  const form = { days: owed || 1, rested: true };
+  const hungry = {};
+  const pass = (days) => {
+    const without = Object.keys(hungry).filter((id) => hungry[id]);
+    return act({ kind: "pass_days", days, rested: form.rested, without: without.map(Number) });
+  };
+  openSheet("Days pass", ({ board }) => {
+    const wounded = board.hunters.filter((hunter) => hunter.heals_with);
+    return [
+      wounded.map(({ name, heals_with }) => quiet(`${name} needs ${heals_with}.`)),
+      toggle("Food and warmth", form, "rested", "Without them, nobody heals."),
+      form.rested &&
+        wounded.length > 1 &&
+        folded(
+          "Someone goes without",
+          wounded.map(({ id, name }) => toggle(name, hungry, id)),
+        ),
+      owed > 0 && button(`The ${counted(owed, "day")} spent searching or making`, () => pass(owed)),
+      grid(Object.entries(SPANS).map(([label, days]) => button(label, () => pass(days)))),
+      formOf(
+        () => pass(form.days),
+        stepper("Days", form, "days", { min: 0.5, max: 3650, step: 0.5 }),
+        submit("Pass these days"),
+      ),
+    ];
+  });
+}

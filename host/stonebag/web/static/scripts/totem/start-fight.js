@@ -1,0 +1,67 @@
+import { act, makeCall } from "../console/calling.js";
+import { element } from "../dom.js";
+import { button, folded, quiet, stepper, toggle, twoLines } from "../ui/controls.js";
+import { openSheet } from "../ui/sheet.js";
+import { MOST_TOUGH, present } from "./terms.js";
+
+const able = (board) => present(board).filter(({ life }) => life === "alive");
+
+function arrival(form, creature) {
+  const armed = form.armed && /ogre/i.test(creature.name);
+  return {
+    creature: creature.name,
+    count: form.count,
+    armed,
+    tough: Math.max(1, creature.tough - form.wounds),
+  };
+}
+
+export function creatureGrid(board, pick) {
+  const tile = (creature) => button(twoLines(creature.name, `Tough ${creature.tough}`), () => pick(creature));
+  return element("div", { class: "creatures" }, board.bestiary.map(tile));
+}
+
+const particulars = (form) => [
+  stepper("How many", form, "count", { min: 1, max: 30 }),
+  stepper("Hits taken already", form, "wounds", { max: MOST_TOUGH - 1 }),
+  toggle("Ogres hold ogre spears", form, "armed"),
+];
+
+const blankForm = () => ({ count: 1, wounds: 0, armed: false });
+
+export function openAddFoe() {
+  const form = blankForm();
+  openSheet("What joins the fight?", ({ board }) => [
+    folded("A pack, wounded or armed", particulars(form)),
+    creatureGrid(board, (creature) => act({ kind: "add_foe", ...arrival(form, creature) })),
+  ]);
+}
+
+export function openStartFight() {
+  const form = blankForm();
+  const joins = {};
+  openSheet("What do they face?", ({ board }) => {
+    const hunters = able(board);
+    for (const { id } of hunters) joins[id] ??= true;
+    const pick = (creature) => {
+      const foes = arrival(form, creature);
+      if (!hunters.length)
+        return makeCall({ kind: "attack", creature: foes.creature, armed: foes.armed }, "auto");
+      return act({
+        kind: "start_fight",
+        ...foes,
+        hunters: hunters.map(({ id }) => id).filter((id) => joins[id]),
+      });
+    };
+    return [
+      hunters.length
+        ? folded(
+            "A pack, wounded, or only some Hunters",
+            particulars(form),
+            hunters.map(({ id, name }) => toggle(name, joins, id)),
+          )
+        : quiet("With no Hunter in the band this is a single blow. Add Hunters to keep track of a fight."),
+      creatureGrid(board, pick),
+    ];
+  });
+}

@@ -1,0 +1,32 @@
+import { capital } from "../words.js";
+
+export const optionsOf = (values) =>
+  values.map((value) => ({ value, label: capital(value.replace("-spear", " spear")) }));
+
+export const WEAPONS = optionsOf(["spear", "sling", "bow", "ogre-spear"]);
+export const PURPOSES = optionsOf(["injury", "ailment", "special"]);
+export const MOST_TOUGH = 30;
+
+export const present = (board) => board.hunters.filter(({ life, away }) => life !== "dead" && !away);
+export const named = (things) => things.map(({ id, name }) => ({ value: id, label: name }));
+export const hunterById = (board, id) => board.hunters.find((hunter) => hunter.id === id);
+export const standingFoes = (board) => board.fight?.foes.filter((foe) => foe.standing) ?? [];
+export const isRaging = (board) => Boolean(board.fight && !board.fight.over);
+
+export function conditionOf(hunter) {
+  if (hunter.life !== "alive") return hunter.life === "dead" ? "Dead" : "At death's door";
+  if (hunter.away) return "Away";
+  return hunter.tough === 0 ? "Barely alive" : null;
+}
+
+export function conditionOfFoe(foe) {
+  if (foe.fate) return foe.fate === "dies" ? "Will die" : "Will live";
+  if (foe.escaped) return "Got away";
+  return foe.standing ? null : "Down";
+}
+
+export function partInFight(fighter, fight) {
+  if (fighter.fled) return "Fled";
+  if (fight.over) return null;
+  return fighter.acted ? "Has acted" : null;
+}

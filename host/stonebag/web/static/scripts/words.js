@@ -1,0 +1,28 @@
+/** Never rounds a possible thing to 0%, or an uncertain one to 100%. */
+export function percent(chance) {
+  if (chance === null || chance === undefined) return "";
+  const whole = Math.round(chance * 100);
+  if (whole === 0 && chance > 0) return "<1%";
+  return whole === 100 && chance < 1 ? ">99%" : `${whole}%`;
+}
+
+export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
+export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
+export const clockTime = (at) => at.slice(11, 16);
+export const nightName = ({ number, title }) => `Night ${number}${title ? `: ${title}` : ""}`;
+
+export function countsInWords({ sun, earth }) {
+  const kinds = [sun && counted(sun, "Sunstone"), earth && counted(earth, "Earthstone")];
+  return kinds.filter(Boolean).join(" and ") || "no stones";
+}
+
+export function termsOf(call) {
+  const terms = [call.draw && `Draw ${call.draw}`, call.draw && call.need && `need ${call.need}`];
+  return dotted(terms.filter(Boolean).join(", "), percent(call.chance));
+}
+
+export function longDate(at) {
+  return new Date(`${at.slice(0, 10)}T12:00`).toLocaleDateString("en-GB", { dateStyle: "full" });
+}

@@ -1,0 +1,61 @@
+"""Using and checking a page, as a person would."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+PHONE = {"width": 390, "height": 780}
+SMALL_PHONE = {"width": 320, "height": 568}
+TV = {"width": 1920, "height": 1080}
+AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+
+_SETTLE = """() => Promise.all(document.getAnimations()
+    .filter((one) => one.effect.getTiming().iterations !== Infinity).map((one) => one.finish()))"""
+_SERIOUS = """async () => (await axe.run({ preload: false, resultTypes: ["violations"] })).violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(" ")}`)"""
+_TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll("dialog[open]")]
+    .filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.localName)"""
+
+
+def button(within, name):
+    """The button called `name`, with or without a second line. A page's open sheet comes first."""
+    if hasattr(within, "goto") and sheet(within).count():
+        within = sheet(within)
+    return within.get_by_role("button", name=re.compile(rf"^{re.escape(name)}(\s|$)"))
+
+
+def tap(within, name):
+    button(within, name).first.click()
+
+
+def sheet(page):
+    return page.locator("dialog[open]")
+
+
+def open_tab(page, name):
+    page.get_by_role("navigation", name="Console").get_by_role("link", name=name).click()
+
+
+def serious_findings(page):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text(encoding="utf-8"))
+    return page.evaluate(_SERIOUS)
+
+
+def require_axe():
+    if not AXE.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("axe-core is not installed: run npm install")
+
+
+def check_screen(page, name):
+    """Nothing runs off the side, and axe-core, where it is installed, finds nothing serious."""
+    page.evaluate(_SETTLE)
+    if folder := os.environ.get("STONEBAG_SCREENSHOTS"):
+        page.screenshot(path=Path(folder) / f"{name}.png")
+    assert page.evaluate(_TOO_WIDE) == [], name
+    if AXE.exists() or os.environ.get("CI"):
+        require_axe()
+        assert serious_findings(page) == [], name
