@@ -9,7 +9,8 @@ const present = (children) =>
 function build(made, attributes, children) {
   const listeners = {};
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) made[name] = listeners[name] = value;
+    // A handler that happened to return false would cancel its event.
+    if (name.startsWith("on")) made[name] = listeners[name] = (event) => void value(event);
     else if (value === false && name.startsWith("aria-")) made.setAttribute(name, value);
     else if ((value ?? false) !== false) made.setAttribute(name, value);
   }

@@ -44,6 +44,6 @@ export async function sendAndClose(...request) {
   return answer;
 }
 
-dialog.onclose = () => dialog.open || closeSheet();
-dialog.onclick = (event) => event.target === dialog && closeSheet();
+dialog.addEventListener("close", () => dialog.open || closeSheet());
+dialog.addEventListener("click", (event) => event.target === dialog && closeSheet());
 onRedraw(paint);
