@@ -1,9 +1,9 @@
 """Profiles on disk."""
 
-import os
 from pathlib import Path
 
 from stonebag.errors import InputError
+from stonebag.files import write_atomically
 from stonebag_vision.profile import Profile, ProfileError
 
 
@@ -21,15 +21,7 @@ def save_profile(profile: Profile, path: Path) -> None:
     """The old profile stays whole until the new one is on disk."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.parent / f".{path.name}.partial"
-        try:
-            with partial.open("w", encoding="utf-8") as file:
-                file.write(profile.to_json())
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        write_atomically(path, profile.to_json().encode())
     except OSError as error:
         raise InputError(
             f"The profile cannot be saved as {path} ({error.strerror}): choose another place."
