@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PY := $(BIN)/python
 
-.PHONY: demo test lint bench networks
+.PHONY: demo test lint install-check bench networks
 
 demo: .venv/installed
 	$(BIN)/stonebag demo
@@ -16,6 +16,9 @@ lint: .venv/installed-dev node_modules
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npx eslint .
+
+install-check: .venv/installed-dev
+	.ci/check-install
 
 bench: .venv/installed build/plantcv/installed
 	$(PY) -m tests.benchmarks.vision_speed build/plantcv/bin/python

@@ -71,7 +71,7 @@ def _close_ups(scene: Scene) -> Picture:
     things, side, columns = scene.survey.things + scene.survey.maybes, 3 * CLOSE_UP, 6
     sheet = np.zeros((side * max(1, -(-len(things) // columns)), side * columns, 3), np.uint8)
     for index, thing in enumerate(things):
-        tile = np.asarray(cv2.resize(thing.close_up, (side, side)))
+        tile = np.asarray(cv2.resize(thing.close_up, (side, side)), np.uint8)
         contours, _ = cv2.findContours(
             cv2.resize(thing.mask, (side, side)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
         )
@@ -85,7 +85,7 @@ def _close_ups(scene: Scene) -> Picture:
 
 def stages(scene: Scene) -> dict[str, Picture]:
     maps = scene.survey.maps
-    layers = {
+    layers: dict[str, Floats | Picture] = {
         "solid": maps.solid,
         "cores": maps.core,
         "hand": maps.hand,

@@ -58,6 +58,12 @@ def palette_of(profile: Profile) -> Palette:
     return palette
 
 
+def _toned_down(colours: Numbers) -> Numbers:
+    """Carnelian or paint is more vivid than any pebble, and no less orange for it."""
+    excess = np.maximum(colours[:, 1:2], 0.8) / 0.8
+    return np.hstack([colours[:, :1], colours[:, 1:] / excess])
+
+
 def _tints(profile: Profile | None, drift: Numbers) -> tuple[Numbers, Numbers]:
     """Plausible shifts of every colour in the picture, and their weights.
 
@@ -84,7 +90,8 @@ def judge_kinds(colours: list[Colour], profile: Profile | None, drift: Numbers) 
         return []
     palette = palette_of(profile) if profile else ORANGE_AND_GREY
     shifts, weights = _tints(profile, drift)
-    distances = palette.distances(np.array(colours) - shifts[:, None])  # tint, stone, kind
+    seen = np.array(colours) if profile else _toned_down(np.array(colours))
+    distances = palette.distances(seen - shifts[:, None])  # tint, stone, kind
     density = (1 + distances**2 / _TAILS) ** (-(_TAILS + 3) / 2) / palette.spreads.prod(1)
     either = density.sum(2)
     evidence = np.log(either + 1e-3).sum(1)  # the floor keeps one stray thing from choosing the tint

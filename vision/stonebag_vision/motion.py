@@ -37,7 +37,5 @@ class MotionSensor:
         noise = sum(cv2.mean(change, self._zone)) / 3
         edges = cv2.morphologyEx(before, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
         blue, green, red = cv2.split(cv2.addWeighted(change, 1, edges, -0.25, 0))
-        moved = cv2.compare(
-            cv2.max(cv2.max(blue, green), red), _LEAST_CHANGE + 2.5 * min(noise, 4), cv2.CMP_GT
-        )
-        return cv2.countNonZero(moved & self._zone) >= _MOVING_PIXELS
+        moved = cv2.max(cv2.max(blue, green), red) > _LEAST_CHANGE + 2.5 * min(noise, 4)
+        return bool(np.count_nonzero(moved & (self._zone > 0)) >= _MOVING_PIXELS)

@@ -53,7 +53,7 @@ class Networks:
 
         finder = self._finder_for((-height // _FINDER_STRIDE, -width // _FINDER_STRIDE))
         finder.setInput(finder_input(padded(picture), None if empty is None else padded(empty))[None])
-        planes = _chances(np.asarray(finder.forward())[0, :, : height // 4, : width // 4])
+        planes = _chances(np.asarray(finder.forward(), np.float32)[0, :, : height // 4, : width // 4])
         hand, clutter = (plane.repeat(2, 0).repeat(2, 1) for plane in planes[8:])
         return Maps(_unfolded(planes[:4]), _unfolded(planes[4:8]), hand, clutter)
 

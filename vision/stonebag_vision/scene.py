@@ -66,7 +66,7 @@ def _largest_patch(chances: Floats, within: Picture) -> int:
         return 0
     likely = (cv2.resize(chances, within.shape[::-1]) > 0.5).astype(np.uint8)
     _, patches, stats, _ = cv2.connectedComponentsWithStats(likely)
-    reaching = np.unique(patches[(likely & within) > 0])
+    reaching = np.unique(patches[(likely & within) > 0]).astype(int)
     return int(stats[reaching, cv2.CC_STAT_AREA].max(initial=0))
 
 
@@ -115,12 +115,12 @@ def examine(
     small = thumbnail(picture)
     colours = measured(small)
     occupied = cv2.resize(np.maximum(found.maps.solid, found.maps.hand), small.shape[1::-1]) > 0.4
-    clear = 1 - cv2.dilate(occupied.astype(np.uint8), np.ones((3, 3), np.uint8))
+    clear = (cv2.dilate(occupied.astype(np.uint8), np.ones((3, 3), np.uint8)) == 0).astype(np.uint8)
     tray = find_tray(colours, clear, (picture.shape[1], picture.shape[0]), corners)
     doubts: set[Doubt] = set()
     things = _on_tray(found, tray, picture, empty, doubts)
 
-    near_tray = np.asarray(cv2.dilate(tray.mask, np.ones((5, 5), np.uint8)))
+    near_tray = np.asarray(cv2.dilate(tray.mask, np.ones((5, 5), np.uint8)), np.uint8)
     if _largest_patch(found.maps.hand, near_tray) > 40:
         doubts.add(Doubt.HAND)
     if _largest_patch(found.maps.clutter, tray.mask) > 30:

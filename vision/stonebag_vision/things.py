@@ -51,7 +51,7 @@ class Thing:
 
     @property
     def face_chances(self) -> Floats:
-        return self.classes[-6:] / self.classes[-6:].sum()
+        return np.asarray(self.classes[-6:] / self.classes[-6:].sum(), np.float32)
 
     @cached_property
     def hull(self) -> Floats:

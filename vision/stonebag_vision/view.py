@@ -33,11 +33,11 @@ def detail(colours: Floats) -> float:
 
 def has_glare(small: Picture, bare_tray: Picture) -> bool:
     """A burnt-out patch that fades into the surface. A card ends sharply; white paper is everywhere."""
-    burnt = cv2.inRange(small, np.full(3, 244), np.full(3, 255)) & bare_tray
+    burnt = cv2.bitwise_and(cv2.inRange(small, np.full(3, 244), np.full(3, 255)), bare_tray)
     if not 20 < cv2.countNonZero(burnt) < 0.6 * cv2.countNonZero(bare_tray):
         return False
     burnt = cv2.morphologyEx(burnt, cv2.MORPH_OPEN, _square(5))
-    ring = (cv2.dilate(burnt, _square(7)) - cv2.dilate(burnt, _square(3))) & bare_tray
+    ring = cv2.bitwise_and(cv2.dilate(burnt, _square(7)) - cv2.dilate(burnt, _square(3)), bare_tray)
     if not ring.any():
         return False
     lowest = small.min(2)
