@@ -229,6 +229,7 @@ class Action:
     title: str
     run: Callable[..., None]
     bookkeeping: bool = False  # no news for the table, so the panel is left alone
+    query: bool = False  # it only works something out, so a form need not be sent
 
     @cached_property
     def inputs(self) -> tuple[Input, ...]:
@@ -274,7 +275,8 @@ class Action:
             it.field.describe(world) | {"name": it.name, "required": it.required, "default": it.shown_default}
             for it in self.inputs
         ]
-        return {"title": self.title, "help": self.help, "bookkeeping": self.bookkeeping, "fields": fields}
+        traits = {"bookkeeping": self.bookkeeping, "query": self.query}
+        return {"title": self.title, "help": self.help, "fields": fields} | traits
 
 
 def _the_only_one(it: Input, world: World) -> str:

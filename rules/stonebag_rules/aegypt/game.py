@@ -61,11 +61,14 @@ class Aegypt:
         if campaign.tasks and asked.step is None:
             unfinished = ACTIONS[campaign.tasks[-1].kind].title
             raise RuleError(f"One thing at a time: finish or abandon “{unfinished}” first.")
-        wait = campaign.progress(_task_for(campaign, asked)[0]).wait
+        progress = campaign.progress(_task_for(campaign, asked)[0])
+        wait, opening = progress.wait, {"opening": "" if asked.step else " ".join(progress.lines)}
         if wait is None or isinstance(wait.need, Question):
             if asked.step:
                 raise RuleError("There is no roll to make until the open question is answered.")
-            return Call(kind=asked.kind, title=ACTIONS[asked.kind].title, draw=0, request=request)
+            return Call(
+                kind=asked.kind, title=ACTIONS[asked.kind].title, draw=0, request=request, shown=opening
+            )
         if asked.step not in (None, wait.step):
             raise RuleError("That roll is not the next one.")
         roll = _adjusted(wait.need, asked.adjust)
@@ -81,7 +84,7 @@ class Aegypt:
             factors=roll.factors,
             request=request,
             sequel=asked.step is not None,
-            shown=shown,
+            shown=shown | opening,
             terms=Terms(step=wait.step, roll=roll, bag=bag).model_dump(mode="json"),
         )
 
@@ -141,7 +144,7 @@ class Aegypt:
             tone=_tone(result),
             headline=result.label.partition(",")[0],
             text=" ".join([*earlier, *opening, told, *lines]),
-            facts=facts | {"result": result.label},
+            facts=facts | {"result": result.label} | _if_unfinished(campaign, task),
         )
         return Ruling(outcome, campaign.model_dump(mode="json"), _flag(progress.wait, terms, asked.adjust))
 
@@ -158,6 +161,7 @@ class Aegypt:
             question, answer = _checked_answer(campaign.progress(task).wait, asked)
             told, facts = campaign.answer(task, asked.step, answer)
             told = told or [f"{question.title} {answer}."]
+        facts |= _if_unfinished(campaign, task)
         outcome = Outcome(headline=title, text=" ".join(lines + told) or f"{title}.", facts=facts)
         return Ruling(outcome, campaign.model_dump(mode="json"))
 
@@ -174,6 +178,10 @@ def _task_for(campaign: Campaign, asked: Request) -> tuple[Task, list[str]]:
     if asked.step is None:
         return campaign.begin(asked.kind, asked.inputs)
     return campaign.find(asked.kind, asked.inputs), []
+
+
+def _if_unfinished(campaign: Campaign, task: Task) -> Json:
+    return {"unfinished": True} if any(other is task for other in campaign.tasks) else {}
 
 
 def _adjusted(roll: DiceRoll, amount: int) -> DiceRoll:

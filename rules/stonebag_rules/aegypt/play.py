@@ -151,7 +151,7 @@ class Play:
         step = self._step(roll.title)
         result = self.roll(roll, step)
         while who.bennies and (result.mishap or not result.success):
-            question = f"{roll.title}: {result.label.lower()}. Roll again?"
+            question = f"Does {who.name} roll again?"
             if self.ask(question, LET_IT_STAND, SPEND_A_BENNY, step=f"{step}?") == LET_IT_STAND:
                 break
             who.bennies -= 1

@@ -218,7 +218,7 @@ def _after_kit_roll(play: Play, who: Character, gear: Gear, skill: str, result: 
 
 BREAKAGE = System(
     "breakage",
-    "Weapon breakage",
+    "Melee and breakage",
     (Action("attack", "Melee attack", melee), Action("mend", "Pick up, repair or reforge", mend)),
 )
 AMMUNITION = System(

@@ -33,8 +33,9 @@ WILD_CARD, EXTRA = "Wild Card", "Extra"
 
 def trait_roll(
     play: Play,
-    trait: Annotated[str, Trait("Trait or die", help="A name such as Notice, or a die such as d8.")],
+    *,
     who: Annotated[Character | None, Person("Who", acts=True)] = None,
+    trait: Annotated[str, Trait("Trait or die", help="A name such as Notice, or a die such as d8.")],
     target: Target = USUAL_TARGET,
     modifier: Adjustment = 0,
     raises: Annotated[int, Number("Raises that matter", 0, 4, help="0 is pass or fail: fewest stones.")] = 1,
@@ -155,9 +156,9 @@ CHARACTER = System(
     "character",
     "Characters",
     (
-        Action("sheet", "Add or change a character", write_sheet, bookkeeping=True),
-        Action("adjust", "Wounds, fatigue and bennies", adjust, bookkeeping=True),
+        Action("sheet", "Add or change", write_sheet, bookkeeping=True),
+        Action("adjust", "Wounds and bennies", adjust, bookkeeping=True),
         Action("damage", "Roll damage", deal_damage),
-        Action("remove", "Remove a character", remove, bookkeeping=True),
+        Action("remove", "Remove", remove, bookkeeping=True),
     ),
 )

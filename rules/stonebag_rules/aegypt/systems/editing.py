@@ -44,5 +44,8 @@ def edit(
 SYSTEM = System(
     "table",
     "Tables",
-    (Action("show", "Show a table", show), Action("edit", "Change a row", edit, bookkeeping=True)),
+    (
+        Action("show", "Show a table", show, query=True),
+        Action("edit", "Change a row", edit, bookkeeping=True),
+    ),
 )

@@ -88,7 +88,7 @@ SYSTEM = System(
     "mount",
     "Mounts",
     (
-        Action("penalties", "Penalties on the move", show_penalties),
+        Action("penalties", "Penalties on the move", show_penalties, query=True),
         Action("ride", "Mount up", mount_up),
         Action("control", "Control roll", control),
         Action("urge", "Make the mount attack", urge),

@@ -191,7 +191,7 @@ SYSTEM = System(
     "retinue",
     "Retinues",
     (
-        Action("price", "Price a retinue", price),
+        Action("price", "Price a retinue", price, query=True),
         Action("keep", "Keep a retinue", keep),
         Action("roll", "Roll its skill", consult),
         Action("pay", "Pay overdue upkeep", pay_arrears),

@@ -1,0 +1,269 @@
+"""The Aegypt rules in the console, on the table display and in the chronicle."""
+
+from playwright.sync_api import expect
+
+from tests.browser.screens import SMALL_PHONE, TV, button, check_screen, open_tab, sheet, tap
+from tests.host.readers import wait_for
+
+
+def start(reader, **sheets):
+    reader.do("POST", "campaigns", {"name": "The Two Lands", "ruleset": "aegypt"})
+    for name, inputs in sheets.items():
+        reader.do("POST", "actions", {"kind": "character.sheet", "inputs": {"name": name} | inputs})
+
+
+def region(page, name):
+    return page.get_by_role("region", name=name, exact=True)
+
+
+def fill(page, fields):
+    for label, value in fields.items():
+        field = sheet(page).get_by_label(label, exact=True)
+        if field.evaluate("one => one.closest('details:not([open])') !== null"):
+            sheet(page).get_by_text("More", exact=True).click()
+        if field.get_attribute("role") == "group":
+            tap(field, value)
+        elif field.evaluate("one => one.localName") == "select":
+            field.select_option(value)
+        else:
+            field.fill(value)
+
+
+def open_form(page, system, action=None, fields=None):
+    tap(page, system)
+    fill(page, ({"Action": action} if action else {}) | (fields or {}))
+
+
+def send(page, label="Call it"):
+    tap(page, label)
+    expect(sheet(page)).to_have_count(0)
+
+
+def called(page, title):
+    expect(region(page, "The call")).to_contain_text(title)
+
+
+def type_dice(page, title, *dice):
+    called(page, title)
+    for box, total in zip(region(page, "The call").get_by_role("textbox").all(), dice, strict=True):
+        box.fill(str(total))
+    tap(page, "Enter")
+
+
+def cast(reader, page, title, stones):
+    """Lay the stones on the mock tray one at a time; only the last may settle the roll."""
+    called(page, title)
+    for number, stone in enumerate(stones, 1):
+        reader.lay(
+            int(stone == "S"), int(stone == "E"), until="outcome" if number == len(stones) else "waiting"
+        )
+        reader.clear()
+
+
+def next_round(page):
+    # The console drops a second tap while the first is on its way.
+    with page.expect_request_finished(lambda request: request.url.endswith("/api/calls")):
+        tap(page, "Next round")
+
+
+def told(page, text):
+    expect(region(page, "The draw")).to_contain_text(text)
+
+
+def test_a_scene_is_played_corrected_and_found_in_the_chronicle(reader, open_page):
+    start(reader, Captain={"bennies": 0})
+    gm = open_page(reader, "/gm")
+    tv = open_page(reader, "/table", size=TV, gm=False)
+    traits = "Fighting=d8, Alchemy=d8, Driving=d8"
+    open_form(gm, "Characters", fields={"Name": "Nefer", "Traits": traits, "Charisma": "2", "Bennies": "1"})
+    send(gm, "Save")
+    check_screen(gm, "aegypt-play")
+
+    open_form(gm, "Reactions", fields={"Towards": "Nefer", "Whose reaction": "the gatekeeper"})
+    expect(region(gm, "What it comes to")).to_contain_text("+2 Nefer's Charisma")
+    check_screen(gm, "aegypt-reaction-form")
+    send(gm)
+    called(gm, "Reaction of the gatekeeper to Nefer")
+    check_screen(gm, "aegypt-call")
+    reader.lay(1, 0, until="waiting")
+    expect(tv.locator("#moment")).to_contain_text("Put it back and draw one more")
+    check_screen(tv, "aegypt-tv-casting")
+    reader.clear()
+    cast(reader, gm, "gatekeeper", "SS")
+    told(gm, "helpful (cast Sun, Sun, Sun)")
+
+    open_form(gm, "Poison", "Coat a blade", {"Who": "Nefer", "Weapon": "khopesh", "Strength": "harsh"})
+    send(gm)
+    blow = {"Who": "Nefer", "Weapon": "khopesh", "Victim": "Captain", "Damage dice": "2d6"}
+    open_form(gm, "Melee and breakage", fields=blow)
+    check_screen(gm, "aegypt-attack-form")
+    send(gm)
+    type_dice(gm, "Nefer strikes Captain", 6, 2)
+    type_dice(gm, "Damage to Captain", 4, 2)
+    cast(reader, gm, "Captain resists the venom", "E")
+    cast(reader, gm, "The venom on Nefer's khopesh", "SS")
+    told(gm, "still venomed")
+    next_round(gm)
+    told(gm, "A round passes")
+    open_form(gm, "Melee and breakage", fields=blow)
+    send(gm)
+    type_dice(gm, "Nefer strikes Captain", 1, 2)
+    expect(region(gm, "Under way")).to_contain_text("Does Nefer roll again?")
+    check_screen(gm, "aegypt-question")
+    tap(gm, "Spend a benny")
+    type_dice(gm, "Nefer strikes Captain", 5, 3)
+    type_dice(gm, "Damage to Captain", 3, 2)
+    called(gm, "wounds −1")
+    type_dice(gm, "Captain resists the venom", 3, 3)
+    type_dice(gm, "The venom on Nefer's khopesh", 2)
+    told(gm, "The khopesh is clean")
+
+    open_form(gm, "Poison", fields={"Who": "Captain", "Poison": "asp venom", "Attacks": "Pace"})
+    send(gm)
+    type_dice(gm, "Onset of asp venom", 1, 1)
+    told(gm, "first attack comes in 2 rounds")
+    next_round(gm)
+    told(gm, "A round passes")
+    for pace in (5, 4):
+        next_round(gm)
+        cast(reader, gm, "Captain resists asp venom", "E")
+        told(gm, f"Pace falls to {pace}")
+
+    creature = {
+        "Who": "Nefer",
+        "Creature": "the cyclops",
+        "Product": "Far Sight",
+        "Workplace": "field laboratory",
+    }
+    open_form(gm, "Alchemy", fields=creature)
+    expect(region(gm, "What it comes to")).to_contain_text("the target of 4 becomes 6")
+    check_screen(gm, "aegypt-alchemy-form")
+    send(gm)
+    cast(reader, gm, "Nefer extracts Far Sight", "E")
+    told(gm, "Nothing can be had")
+    tap(gm, "Fix")
+    check_screen(gm, "aegypt-correction")
+    send(gm, "Success")
+    told(gm, "Nefer has raw Far Sight potion")
+    open_form(gm, "Alchemy", "Brew or craft")
+    send(gm)
+    cast(reader, gm, "Nefer makes Far Sight potion", "S")
+    open_form(gm, "Alchemy", fields={"Creature": "the asp", "Product": "Antidote"})
+    send(gm)
+    type_dice(gm, "Nefer extracts Antidote", "8+3", 2)
+    told(gm, "raw Antidote potion")
+
+    open_form(gm, "Chariots", fields={"Driver": "Nefer", "Chariot": "Wind of Ra"})
+    check_screen(gm, "aegypt-chariot-form")
+    send(gm)
+    open_form(gm, "Chariots", "Charge", {"Inches straight ahead": "7", "Ground": "rough"})
+    send(gm)
+    open_form(gm, "Chariots", "Trample", {"Foe": "a spearman"})
+    expect(region(gm, "What it comes to")).to_contain_text("−2 charging over it")
+    send(gm)
+    type_dice(gm, "Nefer tramples a spearman", 9, 2)
+    called(gm, "d12+d4 +4")
+    tap(gm, "Roll for me")
+    told(gm, "The charge goes on")
+    expect(tv.get_by_role("list", name="The party")).to_contain_text("2 wounds")
+    check_screen(tv, "aegypt-tv")
+    open_tab(gm, "Party")
+    expect(region(gm, "Nefer")).to_contain_text("Carries 1 Far Sight potion")
+    check_screen(gm, "aegypt-party")
+    open_tab(gm, "Play")
+    tap(gm, "End the night")
+    told(gm, "raw extracts spoil: Antidote potion")
+
+    gm.goto("/chronicle")
+    story = gm.locator("article")
+    markdown = reader.gm.get("/api/export?format=md").text
+    for line in (
+        "Reaction of the gatekeeper to Nefer: helpful",
+        "Nefer spends a benny",
+        "The khopesh is still venomed",
+        "Captain's Pace falls to 4",
+        "success (the GM's word)",
+        "Nefer has made 1 dose of Far Sight potion",
+        "Wind of Ra charges over rough ground at pace 8",
+        "Nefer's raw extracts spoil",
+    ):
+        expect(story).to_contain_text(line)
+        assert line in markdown
+    expect(story.get_by_role("img", name="The stones as they lay")).to_have_count(7)
+    check_screen(gm, "aegypt-chronicle")
+
+
+def test_six_sided_dice_are_read_from_the_tray(reader, open_page):
+    start(reader, Nefer={"bennies": 0})
+    reader.do("PATCH", "table", {"dice": True})
+    gm = open_page(reader, "/gm")
+    open_form(gm, "Poison")
+    send(gm)
+    called(gm, "Throw the dice on the tray")
+    draw = reader.lay(1, 1, until="outcome")["moment"]["draw"]
+    assert sorted(face % 2 for face in draw["faces"]) == [0, 1]
+    told(gm, f"first attack comes in {sum(draw['faces'])} rounds")
+
+
+def test_every_form_fits_a_small_phone_and_a_refusal_names_its_rule(cameraless, open_page):
+    start(cameraless, **{"<script>Þóra 🦣": {}})
+    gm = open_page(cameraless, "/gm", size=SMALL_PHONE)
+    for system in cameraless.do("GET", "rules")["systems"][:-1]:
+        tap(gm.locator(".systems"), system["title"])
+        if system["name"] in ("character", "chariot", "downtime"):  # between them, every kind of control
+            check_screen(gm, f"aegypt-small-{system['name']}")
+        for form in system["forms"][1:]:
+            if form["kind"] != "time.next-night":
+                fill(gm, {"Action": form["title"]})
+                expect(sheet(gm)).to_contain_text(form["help"])
+        send(gm, "Close")
+    seq = cameraless.view()["seq"]
+    open_form(gm, "Retinues", "Keep a retinue", {"Rating": "1", "Skills": "Trade=d12, Law=d4"})
+    expect(button(sheet(gm), "<script>Þóra 🦣")).to_have_attribute("aria-pressed", "true")
+    tap(gm, "Call it")
+    expect(sheet(gm).get_by_role("alert")).to_contain_text("has 10 levels to spend, and this one needs 12")
+    assert cameraless.view()["seq"] == seq
+
+
+def test_a_table_is_changed_from_the_console(cameraless, open_page):
+    start(cameraless, Nefer={})
+    gm = open_page(cameraless, "/gm")
+    open_tab(gm, "Table")
+    tap(gm, "The rules' tables")
+    diseases = sheet(gm).locator("details", has=gm.get_by_text("Diseases", exact=True))
+    diseases.locator("summary").click()
+    for label, text in {"Plague": "Vigor, Pace", "New row": "Nile rot", "Its value": "AG"}.items():
+        diseases.get_by_label(label).fill(text)
+    tap(diseases, "Save")
+    expect(diseases.get_by_label("Nile rot (changed)")).to_have_value("AG")
+    expect(diseases.get_by_label("New row")).to_have_value("")
+    check_screen(gm, "aegypt-tables")
+    send(gm, "Close")
+    open_tab(gm, "Play")
+    open_form(gm, "Disease", fields={"Disease": "Nile rot"})
+    expect(region(gm, "What it comes to")).to_contain_text("Nile rot, which attacks Agility")
+    fill(gm, {"Disease": "Plague"})
+    expect(region(gm, "What it comes to")).to_contain_text("attacks Vigor then Pace")
+
+
+def test_the_answer_to_a_secret_rolls_question_is_secret_too(cameraless, open_page):
+    start(cameraless, Nefer={})
+    gm = open_page(cameraless, "/gm")
+    tap(gm, "Secret")
+    open_form(gm, "Alchemy", fields={"Creature": "the sphinx"})
+    send(gm)
+    type_dice(gm, "Nefer extracts", 2, 2)
+    tap(gm, "Let it stand")
+    wait_for(lambda: cameraless.view()["board"]["task"] is None)
+    assert "sphinx" in cameraless.gm.get("/api/entries").text
+    assert (
+        "sphinx" not in cameraless.players.get("/api/entries").text + cameraless.players.get("/api/view").text
+    )
+
+
+def test_a_totem_table_loads_nothing_of_aegypt(cameraless, open_page):
+    gm = open_page(cameraless, "/gm")
+    expect(gm.get_by_role("link", name="Band")).to_be_visible()
+    loaded = gm.evaluate("performance.getEntriesByType('resource').map((one) => one.name).join()")
+    assert "/totem/" in loaded
+    assert "aegypt" not in loaded
