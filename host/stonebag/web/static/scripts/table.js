@@ -1,5 +1,5 @@
 import { element, fill } from "./dom.js";
-import { gameModule, latest, onRedraw, startFollowing } from "./store.js";
+import { gameModule, latest, onRedraw, redraw, startFollowing } from "./store.js";
 import { button, linkButton } from "./ui/controls.js";
 import { sentenceOf, standingDraws } from "./ui/entries.js";
 import { momentStage, spoken } from "./ui/moment.js";
@@ -27,7 +27,7 @@ function lately({ recent, moment }) {
 function switches() {
   const flipTray = () => {
     showsTray = !showsTray;
-    paint(latest.view);
+    redraw();
   };
   const flipScreen = () =>
     document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();

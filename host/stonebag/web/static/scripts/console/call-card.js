@@ -16,7 +16,15 @@ export function callCard(view, game) {
       element(
         "div",
         {},
-        element("h2", {}, call.title, " ", call.secret && tag("Secret")),
+        element(
+          "h2",
+          {},
+          call.title,
+          " ",
+          call.id !== view.moment.draw?.call?.id && tag("Next"),
+          " ",
+          call.secret && tag("Secret"),
+        ),
         element("p", { class: "terms" }, termsOf(call)),
         factors && quiet(factors),
       ),

@@ -1,6 +1,6 @@
 import { element, fill } from "../dom.js";
 import { gameModule, latest, onRedraw, redraw, startFollowing } from "../store.js";
-import { button, grid } from "../ui/controls.js";
+import { button, grid, section } from "../ui/controls.js";
 import { send, tell } from "../ui/feedback.js";
 import { virtualBag } from "../ui/mock-tray.js";
 import { spoken } from "../ui/moment.js";
@@ -20,7 +20,7 @@ const TABS = {
     nowCard(view),
     view.mode === "play" && [callCard(view, game), game.play(view)],
     countOffer(view),
-    latest.reader.mock && grid(virtualBag({ class: "plain" }, { class: "plain" })),
+    latest.reader.mock && section("Mock camera", grid(virtualBag())),
   ],
   party: (view, game) => game.party(view),
   story: storyTab,

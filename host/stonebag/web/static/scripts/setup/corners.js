@@ -18,7 +18,7 @@ const within = (share, margin = 0) => Math.min(1 - margin, Math.max(margin, shar
 export function cornersOf({ tray, width, height }) {
   return DIAGONALS.map(([right, down]) => {
     const reach = ([x, y]) => x * right + y * down;
-    const [x, y] = tray.toSorted((one, other) => reach(other) - reach(one))[0] ?? [
+    const [x, y] = [...tray].sort((one, other) => reach(other) - reach(one))[0] ?? [
       right * width,
       down * height,
     ];

@@ -1,9 +1,9 @@
-import { act, makeCall, whenAdjusting } from "../console/calling.js";
+import { act, isSecret, makeCall, whenAdjusting } from "../console/calling.js";
 import { element } from "../dom.js";
 import { redraw } from "../store.js";
 import { button, meter, quiet, twoLines } from "../ui/controls.js";
 import { send } from "../ui/feedback.js";
-import { closeSheet, openSheet } from "../ui/sheet.js";
+import { openSheet, sendAndClose } from "../ui/sheet.js";
 import { openStance } from "./fight.js";
 import { ladder } from "./ladder.js";
 import { hunterById, isRaging, partInFight, present } from "./terms.js";
@@ -23,8 +23,11 @@ const talentKey = () =>
   button("With Talent", () => choose({ talent: !chosen.talent }), { "aria-pressed": chosen.talent });
 
 /** Stones that were drawn before the GM's phone heard of the call. */
-const lieUnanswered = ({ moment: { on_tray, draw } }) =>
-  on_tray && draw && (!draw.call || draw.status === "unconfirmed");
+function lateCallNotice({ moment: { on_tray, draw } }) {
+  const unanswered =
+    on_tray && draw && draw.status !== "void" && (!draw.call || draw.status === "unconfirmed");
+  return unanswered && element("p", { class: "caption" }, "A call now is for the stones on the tray");
+}
 
 function taskLadder(view, hunter) {
   const call = async (difficulty) => {
@@ -41,8 +44,12 @@ function taskDock(view) {
       "aria-pressed": chosen.hunter === id,
     });
   return [
-    lieUnanswered(view) && element("p", { class: "caption" }, "A call now is for the stones on the tray"),
-    element("div", { class: "who" }, hunters.length > 0 && hunterKeys(hunters.map(key)), talentKey()),
+    element(
+      "div",
+      { class: "who" },
+      hunters.length ? hunterKeys(hunters.map(key)) : element("p", { class: "caption" }, "Call a task"),
+      talentKey(),
+    ),
     taskLadder(
       view,
       hunters.find(({ id }) => id === chosen.hunter),
@@ -60,8 +67,8 @@ function openTask(hunter) {
 
 function fightDock(view) {
   const { board, call } = view;
-  const active =
-    hunterById(board, call?.request?.hunter ?? board.fight.next) ?? hunterById(board, board.fight.next);
+  const called = board.fight.fighters.find(({ hunter }) => hunter === call?.request.hunter);
+  const active = hunterById(board, called?.hunter ?? board.fight.next);
   const key = (fighter) => {
     const hunter = hunterById(board, fighter.hunter);
     const detail = [meter(hunter.tough, hunter.full_tough, "Tough"), " ", partInFight(fighter, board.fight)];
@@ -75,8 +82,10 @@ function fightDock(view) {
     );
   };
   const holdBack = (kind) => async () => {
-    const done = await act({ kind, hunter: active.id });
-    if (done && call && !call.offered) await send("DELETE", "calls/current");
+    const secret = isSecret();
+    // A call that the GM made would otherwise stand in the way of the next Hunter's.
+    if (call && !call.offered && !(await send("DELETE", "calls/current"))) return;
+    await act({ kind, hunter: active.id, secret });
   };
   return [
     hunterKeys(board.fight.fighters.map(key)),
@@ -90,13 +99,12 @@ function fightDock(view) {
   ];
 }
 
-export const dock = (view) => (isRaging(view.board) ? fightDock(view) : taskDock(view));
+export const dock = (view) => [lateCallNotice(view), isRaging(view.board) ? fightDock(view) : taskDock(view)];
 
 export function callExtras(view) {
   const { kind, request } = view.call;
   const step = (name) => () => send("PATCH", "calls/current", { step: name, when: whenAdjusting(view) });
-  const decide = (success) => async () =>
-    (await send("POST", "calls/current/decision", { overrule: { success } })) && closeSheet();
+  const decide = (success) => () => sendAndClose("POST", "calls/current/decision", { overrule: { success } });
   const openDecision = () =>
     openSheet("Settle it without a draw", () =>
       keys("decide", button("Succeeds", decide(true)), button("Fails", decide(false))),

@@ -28,5 +28,5 @@ export function conditionOfFoe(foe) {
 export function partInFight(fighter, fight) {
   if (fighter.fled) return "Fled";
   if (fight.over) return null;
-  return fighter.acted ? "Has acted" : null;
+  return fighter.acted ? "Done" : null;
 }

@@ -1,0 +1,124 @@
+"""Calls, fights and the band, from the GM's phone."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.playing import draw, enter, finish, hunter, muster, now, pick_stones, the_call, tough
+from tests.browser.screens import SMALL_PHONE, button, check_screen, open_tab, sheet, tap
+
+
+@pytest.fixture
+def gm(cameraless, open_page):
+    muster(cameraless, "Ana", "Bo")
+    return open_page(cameraless, "/gm")
+
+
+def test_a_task_is_one_tap_and_an_attack_at_most_three(gm):
+    tap(gm, "Easy")
+    expect(the_call(gm)).to_contain_text("Draw 2, need 1 · 76%")
+    tap(gm, "Cancel")
+    for name in ("Fight", "Bison"):
+        tap(gm, name)
+    expect(the_call(gm)).to_contain_text("Ana attacks the Bison")
+    tap(gm, "Bo")
+    expect(the_call(gm)).to_contain_text("Bo attacks the Bison")
+
+
+def test_each_button_shows_the_odds_of_the_call_it_makes(cameraless, gm):
+    cameraless.do("POST", "actions", {"kind": "set_options", "spent_penalty": True})
+    cameraless.do("POST", "actions", {"kind": "harm", "hunter": "Bo", "hits": 3})
+    expect(gm.get_by_text("Bo is marked for life.")).to_be_visible()
+    for taps, odds in (
+        (["Ana", "With Talent"], "Draw 2, need 1 · 76%"),
+        (["Bo"], "Draw 2, need 2 · 24%"),
+        (["Bo", "With Talent"], "Draw 1, need 1 · 50%"),
+    ):
+        for name in taps:
+            tap(gm, name)
+        expect(button(gm, "Average")).to_contain_text(odds[-3:])
+        tap(gm, "Average")
+        expect(the_call(gm)).to_contain_text(odds)
+        expect(button(gm, taps[0])).to_have_attribute("aria-pressed", "false")
+
+
+def test_hunters_change_weapon_try_a_task_pass_and_flee(cameraless, gm):
+    tap(gm, "Fight")
+    gm.get_by_text("A pack, wounded").click()
+    tap(gm, "How many: more")
+    finish(gm, "Wolf")
+    tap(gm, "Weapon")
+    tap(gm, "Bow")
+    tap(gm, "Wolf 2")
+    expect(gm.get_by_label("In reach")).not_to_be_checked()
+    check_screen(gm, "console-weapon")
+    finish(gm, "Attack")
+    expect(the_call(gm)).to_contain_text("Ana attacks the Wolf 2")
+    enter(cameraless, 0, 1)
+    assert hunter(cameraless, "Ana")["tough"] == 3
+
+    expect(the_call(gm)).to_contain_text("Bo attacks")
+    tap(gm, "Task")
+    finish(gm, "Hard")
+    expect(the_call(gm)).to_contain_text("Bo: hard task")
+    tap(gm, "Pass")
+    expect(the_call(gm)).to_contain_text("Ana attacks the Wolf 2")
+    tap(gm, "Flee")
+    expect(button(gm, "Ana")).to_contain_text("Fled")
+
+    enter(cameraless, 1, 0)
+    expect(tough(button(gm, "Wolf 1"), 1, 2)).to_be_visible()
+    gm.set_viewport_size(SMALL_PHONE)
+    check_screen(gm, "console-small")
+    tap(gm, "Wolf 1")
+    finish(gm, "It gets away")
+    tap(gm, "Wolf 1")
+    finish(gm, "Will it live?")
+    expect(the_call(gm)).to_contain_text("Will the Wolf 1 live?")
+
+
+def test_the_gm_is_asked_for_a_death_and_a_scar(cameraless, gm):
+    tap(gm, "Harm")
+    sheet(gm).get_by_label("Hits", exact=True).fill("4")
+    finish(gm, "Bo")
+    expect(gm.get_by_text("Bo is at death's door.")).to_be_visible()
+    tap(gm, "Lives")
+    tap(gm, "Name the scar")
+    gm.get_by_label("The lasting mark").fill("a limp")
+    finish(gm, "Save")
+    assert (hunter(cameraless, "Bo")["life"], hunter(cameraless, "Bo")["scars"]) == ("alive", ["a limp"])
+
+
+def test_an_item_is_made_and_the_time_is_passed(cameraless, gm):
+    tap(gm, "Make")
+    gm.get_by_label("What").fill("a flute")
+    tap(gm, "Bo")
+    tap(gm, "Time it takes: more")
+    check_screen(gm, "console-make")
+    finish(gm, "Call the draw")
+    tap(gm, "By hand")
+    pick_stones(gm, "1 Sunstone")
+    expect(now(gm)).to_contain_text("Bo makes a flute in 2 days.")
+    tap(gm, "Pass days")
+    finish(gm, "The 2 days spent")
+    expect(gm.get_by_text("Day 3")).to_be_visible()
+    open_tab(gm, "Band")
+    expect(gm.get_by_role("article", name="Bo")).to_contain_text("Carries a flute")
+
+
+def test_a_refusal_is_shown_and_the_form_is_kept(gm):
+    open_tab(gm, "Band")
+    tap(gm, "Add a Hunter")
+    gm.get_by_label("Name", exact=True).fill("ana")
+    tap(gm, "Join the band")
+    expect(sheet(gm).get_by_role("alert")).to_contain_text("There is already a Hunter called ana")
+    expect(gm.get_by_label("Name", exact=True)).to_have_value("ana")
+
+
+def test_a_call_made_after_the_stones_fell_rules_on_them(reader, open_page):
+    gm = open_page(reader, "/gm")
+    draw(reader, 1, 1)
+    expect(now(gm).get_by_role("heading")).to_have_text("Success")
+    expect(gm.get_by_text("A call now is for the stones on the tray")).to_be_visible()
+    tap(gm, "Hard")
+    expect(now(gm).get_by_role("heading")).to_have_text("Failure")
+    assert len(reader.do("GET", "draws")["draws"]) == 1

@@ -1,0 +1,99 @@
+"""Putting it right."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.playing import enter, finish, hunter, muster, now, pick_stones, the_call, tough
+from tests.browser.screens import TV, button, check_screen, open_tab, sheet, tap
+
+
+@pytest.fixture
+def gm(cameraless, open_page):
+    """Ana has just missed a wolf, and been bitten."""
+    muster(cameraless, "Ana", "Bo")
+    cameraless.do("POST", "actions", {"kind": "start_fight", "creature": "Wolf"})
+    enter(cameraless, 0, 1)
+    return open_page(cameraless, "/gm")
+
+
+def test_a_draw_is_given_to_another_hunter_overruled_and_voided(cameraless, gm):
+    tap(gm, "Fix")
+    finish(gm, "Bo")
+    assert [hunter(cameraless, name)["tough"] for name in ("Ana", "Bo")] == [3, 2]
+    tap(gm, "Fix")
+    finish(gm, "Unhurt")
+    assert hunter(cameraless, "Bo")["tough"] == 3
+    tap(gm, "Fix")
+    finish(gm, "1")
+    expect(tough(button(gm, "Wolf"), 1, 2)).to_be_visible()
+    tap(gm, "Fix")
+    finish(gm, "Void")
+    expect(tough(button(gm, "Wolf"), 2, 2)).to_be_visible()
+    tap(gm, "Undo")
+    expect(tough(button(gm, "Wolf"), 1, 2)).to_be_visible()
+    tap(gm, "Redo")
+    expect(tough(button(gm, "Wolf"), 2, 2)).to_be_visible()
+
+
+def test_a_draw_is_given_to_another_call(cameraless, gm):
+    tap(gm, "Fix")
+    gm.get_by_text("It was for another call").click()
+    finish(gm, "Average")
+    expect(now(gm)).to_contain_text("Ana fails.")
+    assert hunter(cameraless, "Ana")["tough"] == 3
+
+
+def test_a_draw_long_past_is_found_and_corrected(cameraless, gm):
+    for number in range(22):
+        cameraless.do("POST", "notes", {"text": f"Note {number}"})
+    open_tab(gm, "Story")
+    expect(gm.get_by_text("Note 21")).to_be_visible()
+    tap(gm, "Earlier")
+    gm.get_by_role("listitem").filter(has_text="Ana fails to wound").click()
+    pick_stones(gm, "1 Sunstone")
+    expect(gm.get_by_role("listitem").filter(has_text="Ana strikes the Wolf")).to_be_visible()
+    assert hunter(cameraless, "Ana")["tough"] == 3
+
+
+def test_a_correction_is_revealed_once_and_other_news_not_at_all(cameraless, open_page, gm):
+    tv = open_page(cameraless, "/table", size=TV, gm=False)
+    expect(tv.get_by_role("list", name="The band")).to_be_visible()
+    tv.evaluate("""() => {
+        window.reveals = [];
+        new MutationObserver((changes) => changes.flatMap((change) => [...change.addedNodes])
+            .filter((node) => node.matches(".reveal"))
+            .forEach((node) => reveals.push(node.querySelector("h2").textContent))
+        ).observe(document.getElementById("moment"), { childList: true });
+    }""")
+    tap(gm, "Fix")
+    pick_stones(gm, "1 Sunstone")
+    cameraless.do("POST", "notes", {"text": "The wolf howls."})
+    expect(tv.get_by_text("The wolf howls.")).to_be_visible()
+    assert tv.evaluate("reveals") == ["1 hit"]
+
+
+def test_a_draw_whose_answer_was_lost_is_not_entered_twice(cameraless, gm):
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort()
+
+    gm.route("**/api/draws", lose_the_answer, times=1)
+    tap(gm, "By hand")
+    check_screen(gm, "console-by-hand")
+    sheet(gm).get_by_role("button", name="1 Sunstone", exact=True).click()
+    expect(sheet(gm).get_by_role("alert")).to_contain_text("The reader does not answer")
+    pick_stones(gm, "1 Sunstone")
+    assert [one["sun"] for one in cameraless.do("GET", "draws")["draws"]] == [0, 1]
+
+
+def test_an_unsure_reading_waits_for_one_tap(reader, open_page):
+    gm = open_page(reader, "/gm")
+    tap(gm, "Easy")
+    expect(the_call(gm)).to_be_visible()
+    reader.lay(1, 1, foreign=True, until="unconfirmed")
+    expect(button(gm, "Confirm")).to_be_visible()
+    check_screen(gm, "console-unsure")
+    assert reader.do("GET", "draws")["draws"] == []
+    tap(gm, "Confirm")
+    expect(now(gm).get_by_role("heading")).to_have_text("Success")
+    assert len(reader.do("GET", "draws")["draws"]) == 1

@@ -1,0 +1,42 @@
+"""The demo, as a visitor finds it."""
+
+from playwright.sync_api import expect
+
+from tests.browser.playing import now
+from tests.browser.screens import PHONE, button, check_screen, tap
+from tests.host.readers import running_reader, wait_for
+
+LAPTOP = {"width": 1280, "height": 800}
+
+
+def test_a_visitor_calls_a_task_draws_and_then_leaves_it_to_play(tmp_path, open_page):
+    with running_reader(tmp_path, demo=True) as reader:
+        wait_for(lambda: reader.view()["phase"] == "empty")
+        page = open_page(reader, "/", size=LAPTOP, gm=False)
+        display = page.get_by_role("img", name="The panel's display")
+        expect(display).to_be_visible()
+        at_rest = display.get_attribute("src")
+        tap(page, "Easy")
+        expect(now(page).get_by_role("heading")).to_have_text("Draw 2")
+        tap(page, "Easier")  # on the mock panel
+        expect(now(page).get_by_role("heading")).to_have_text("Draw 3")
+        expect(display).not_to_have_attribute("src", at_rest)
+
+        tap(page, "Draw from the bag")
+        expect(page.locator("live-tray polygon:is(.sun, .earth)")).to_have_count(3)
+        pictures = page.get_by_role("img", name="The stones as they lay")
+        expect(pictures).to_have_count(1)
+        check_screen(page, "demo")
+        page.set_viewport_size(PHONE)
+        check_screen(page, "demo-phone")
+
+        tap(page, "Play by itself")
+        expect(button(page, "Play by itself")).to_have_attribute("aria-pressed", "true")
+        expect(pictures.nth(1)).to_be_visible()
+
+
+def test_a_player_gets_no_controls(cameraless, open_page):
+    page = open_page(cameraless, "/", gm=False)
+    expect(page.get_by_text("There is no picture.")).to_be_visible()
+    expect(page.get_by_role("button")).to_have_text(["Pair"])
+    check_screen(page, "first-page-player")

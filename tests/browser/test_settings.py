@@ -1,0 +1,79 @@
+"""The Table tab."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.playing import enter, finish, muster, the_call
+from tests.browser.screens import button, check_screen, open_tab, sheet, tap
+
+
+@pytest.fixture
+def gm(cameraless, open_page):
+    page = open_page(cameraless, "/gm")
+    open_tab(page, "Table")
+    return page
+
+
+def test_the_odds_follow_the_bag_and_the_dice(gm):
+    check_screen(gm, "console-table")
+    tap(gm, "The bag")
+    gm.get_by_label("Sunstones", exact=True).fill("30")
+    finish(gm, "Save")
+    open_tab(gm, "Play")
+    expect(button(gm, "Average")).to_contain_text("75%")
+    open_tab(gm, "Table")
+    tap(gm, "The bag")
+    gm.get_by_label("Dice instead of stones").check()
+    finish(gm, "Save")
+    open_tab(gm, "Play")
+    expect(button(gm, "Hard")).to_contain_text("25%")
+
+
+def test_a_creature_is_added_changed_removed_and_attacked(gm):
+    tap(gm, "Bestiary")
+    tap(gm, "Add a creature")
+    gm.get_by_label("Name", exact=True).fill("Giant Elk")
+    tap(gm, "Save")
+    tap(gm, "Giant Elk")
+    gm.get_by_label("Tough", exact=True).fill("6")
+    check_screen(gm, "console-creature")
+    tap(gm, "Save")
+    tap(gm, "Goat")
+    tap(gm, "Remove from the bestiary")
+    expect(button(gm, "Giant Elk")).to_contain_text("Tough 6")
+    expect(button(gm, "Goat")).to_have_count(0)
+    finish(gm, "Close")
+    open_tab(gm, "Play")
+    tap(gm, "Fight")
+    finish(gm, "Giant Elk")
+    expect(the_call(gm)).to_contain_text("Draw 3, need 3")
+
+
+def test_campaigns_are_kept_apart_and_carry_on_across_nights(cameraless, gm):
+    muster(cameraless, "Ana")
+    enter(cameraless, 1, 0)
+    tap(gm, "Tonight")
+    finish(gm, "Start the next night")
+    tap(gm, "Campaigns")
+    tap(gm, "New campaign")
+    gm.get_by_label("Name", exact=True).fill("The Long Winter")
+    expect(sheet(gm)).to_contain_text("often kills")
+    gm.get_by_label("Gentle fights").check()
+    check_screen(gm, "console-campaign")
+    finish(gm, "Start the campaign")
+    board = cameraless.view()["board"]
+    assert (board["hunters"], board["options"]["gentle"]) == ([], True)
+    tap(gm, "Campaigns")
+    finish(gm, "First campaign")
+    expect(gm.get_by_role("banner")).to_contain_text("Night 2")
+    open_tab(gm, "Band")
+    expect(gm.get_by_role("article", name="Ana")).to_be_visible()
+
+
+def test_a_totem_table_loads_no_other_game(cameraless, gm):
+    for path in ("/gm", "/table"):
+        gm.goto(path)
+        gm.wait_for_function("() => document.querySelector('link[href*=totem]')")
+        loaded = gm.evaluate("performance.getEntriesByType('resource').map((one) => one.name).join(' ')")
+        assert "/totem/" in loaded
+        assert "aegypt" not in loaded

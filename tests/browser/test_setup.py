@@ -1,0 +1,110 @@
+"""Set-up in the page, counting the bag, and a phone as the camera."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.playing import draw, now
+from tests.browser.screens import button, check_screen, tap
+from tests.host.readers import running_reader, wait_for
+
+
+def mode_becomes(reader, mode):
+    wait_for(lambda: reader.view()["mode"] == mode, mode)
+
+
+def test_corners_teaching_and_a_trial_leave_no_draw_behind(reader, open_page):
+    page = open_page(reader, "/setup")
+    expect(page.get_by_role("img", name="The tray, as the camera sees it")).to_be_visible()
+    check_screen(page, "setup-tray")
+    tap(page, "Move the corners")
+    handle = page.get_by_role("button", name="Top left corner")
+    start = handle.bounding_box()
+    handle.hover()
+    page.mouse.down()
+    page.mouse.move(start["x"] + start["width"] / 2 + 8, start["y"] + start["height"] / 2)
+    page.mouse.up()
+    handle.press("ArrowDown")
+    end, frame = handle.bounding_box(), page.locator("#picture").bounding_box()
+    assert (round(end["x"] - start["x"]), end["y"] > start["y"]) == (8, True)
+    check_screen(page, "setup-corners")
+    tap(page, "Use these corners")
+    expect(button(page, "Find it by itself")).to_be_visible()
+    scale = reader.do("GET", "tray")["width"] / frame["width"]
+    marked = [(end[axis] + end["width"] / 2 - frame[axis]) * scale for axis in "xy"]
+    assert reader.do("GET", "setup")["corners"][0] == pytest.approx(marked, abs=2)
+
+    tap(page, "Looks right")
+    tap(page, "These are Sunstones")
+    expect(page.get_by_text("The tray is empty")).to_be_visible()
+    draw(reader, 4, 0)
+    tap(page, "These are Sunstones")
+    expect(button(page, "These are Earthstones")).to_be_visible()
+    reader.clear()
+    draw(reader, 0, 4)
+    check_screen(page, "setup-stones")
+    tap(page, "These are Earthstones")
+    expect(page.get_by_text("The reader knows your stones now.")).to_be_visible()
+    reader.clear()
+    draw(reader, 2, 1)
+    expect(page.get_by_text("Practice: 2 Sunstones and 1 Earthstone")).to_be_visible()
+    check_screen(page, "setup-trial")
+    tap(page, "Start playing")
+    expect(button(page, "Average")).to_be_visible()
+    assert reader.do("GET", "setup")["taught"]
+    assert (reader.view()["mode"], reader.do("GET", "draws")["draws"]) == ("play", [])
+
+
+def test_leaving_set_up_half_way_goes_back_to_play(cameraless, open_page):
+    page = open_page(cameraless, "/setup")
+    mode_becomes(cameraless, "practice")
+    page.goto("/table")
+    mode_becomes(cameraless, "play")
+
+
+def test_counting_the_bag_sets_the_odds(reader, open_page):
+    gm = open_page(reader, "/gm")
+    tap(gm, "Count the bag")
+    expect(now(gm)).to_contain_text("Tip out all the stones")
+    draw(reader, 6, 4)
+    expect(now(gm).get_by_role("heading")).to_have_text("6 + 4")
+    check_screen(gm, "console-count")
+    tap(gm, "Set the bag")
+    expect(button(gm, "Average")).to_contain_text("60%")
+    expect(button(gm, "Count the bag")).to_have_count(0)
+    assert reader.do("GET", "draws")["draws"] == []
+
+
+@pytest.fixture(scope="module")
+def photo(tmp_path_factory):
+    """Two Sunstones and an Earthstone, as a file to upload, and where each kind lies in it."""
+    with running_reader(tmp_path_factory.mktemp("rig")) as rig:
+        wait_for(lambda: rig.view()["phase"] == "empty")
+        draw(rig, 2, 1)
+        tray, jpeg = rig.do("GET", "tray"), rig.gm.get("/api/tray.jpg").content
+    places = {one["kind"]: (one["x"] / tray["width"], one["y"] / tray["height"]) for one in tray["stones"]}
+    return {"name": "draw.jpg", "mimeType": "image/jpeg", "buffer": jpeg}, places
+
+
+def test_a_photo_from_the_phone_is_the_draw(cameraless, open_page, photo):
+    gm = open_page(cameraless, "/gm")
+    gm.get_by_label("Photo").set_input_files({**photo[0], "buffer": b"not a picture"})
+    expect(gm.locator(".notice .warning")).to_be_visible()
+    tap(gm, "Routine")
+    gm.get_by_label("Photo").set_input_files(photo[0])
+    expect(now(gm).get_by_role("img", name="2 Sunstones and 1 Earthstone")).to_be_visible()
+    [recorded] = cameraless.do("GET", "draws")["draws"]
+    assert (recorded["source"], recorded["success"], recorded["call"]["draw"]) == ("photo", True, 3)
+
+
+def test_with_no_camera_the_stones_are_taught_from_a_photo(cameraless, open_page, photo):
+    page = open_page(cameraless, "/setup")
+    file, places = photo
+    page.get_by_label("Take a photo").set_input_files(file)
+    shown = page.get_by_role("img", name="Your photo")
+    shown.evaluate("(image) => image.decode()")
+    check_screen(page, "setup-photo")
+    size = shown.bounding_box()
+    for x, y in (places["sun"], places["earth"]):
+        shown.click(position={"x": x * size["width"], "y": y * size["height"]})
+    expect(page.get_by_text("Photograph a draw: it will not count.")).to_be_visible()
+    assert cameraless.do("GET", "setup")["taught"]
