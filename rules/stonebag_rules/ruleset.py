@@ -46,7 +46,7 @@ class Call(Frozen):
     warning: str | None = None
     request: Json  # asking this again gives this call
     shown: Json = {}  # for the rule set's own page
-    sequel: bool = False  # it carries on the latest entry, so if it is offered it is as secret as that
+    sequel: bool = False  # it follows from earlier entries, so it is secret if those are
     terms: Json = {}  # whatever else the rule set needs to resolve it
 
 
@@ -85,6 +85,7 @@ class RuleSet(Protocol):
     about: Json  # what to tell a GM who starts a campaign: its options and their meaning
     reference: Json  # whatever its pages need that never changes
     largest_draw: int
+    takes_further_stones: bool  # whether the GM may let a late stone join a handful that has been ruled
     first_request: Json  # what the panel's buttons adjust when nothing has been called
     nightfall: Json | None  # an action taken whenever a game night ends
 

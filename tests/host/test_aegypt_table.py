@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.host.readers import running_reader
+from tests.host.readers import running_reader, wait_for
 
 FAIL, PASS = [2, 2], [7, 2]
 
@@ -57,12 +57,22 @@ def test_a_cast_takes_stones_until_it_is_settled_and_then_counts_once(gm):
     )
     gm.draw("S")
     moment = gm.view()["moment"]
-    assert (
-        moment["stage"],
-        moment["text"].startswith("Success or failure?") or "Put it back" in moment["text"],
-    ) == ("waiting", True)
+    assert moment["stage"] == "waiting"
+    assert moment["text"] == "Success is now 96%. Put it back and draw one more."
     assert gm.draw("S")["success"] is True
     assert (gm.view()["call"], gm.sheet()["notes"]) == (None, ["Raw, 1 lb: 1 essence potion"])
+
+
+def test_a_corrected_stone_that_unsettles_a_cast_has_another_drawn(gm):
+    gm.call("alchemy.extract", target=6)
+    misread = gm.draw("E")
+    gm.do("PATCH", f"draws/{misread['id']}", {"sun": 1, "earth": 0})
+    assert gm.view()["call"]["title"].startswith("Nefer extracts")
+    gm.do("POST", "undo")
+    assert (gm.view()["call"], gm.view()["recent"][0]["outcome"]["success"]) == (None, False)
+    gm.do("POST", "redo")
+    last = gm.draw("S")
+    assert (last["entry"], last["success"], gm.view()["call"]) == (misread["entry"], True, None)
 
 
 def test_an_uneven_bag_changes_what_a_stone_settles(gm):
@@ -143,8 +153,9 @@ def test_a_question_waits_for_the_gm_and_an_action_can_be_abandoned(gm):
 
 def test_players_see_nothing_of_a_secret_action_or_its_later_rolls(gm):
     gm.call("poison.dose", secret=True, name="Mandrake", fast=True)
-    gm.call("poison.round", secret=True, rounds=2)
+    gm.call("poison.round", rounds=2)
     gm.type(FAIL)
+    gm.do("POST", "actions", {"kind": "character.sheet", "inputs": {"name": "Ptah"}})
     for settle in (lambda: None, lambda: gm.draw("EE")):
         settle()
         for path in ("view", "entries?all=true", "draws?all=true", "export?format=md"):
@@ -188,3 +199,16 @@ def test_a_totem_table_sees_none_of_it(tmp_path):
         assert reader.gm.post("/api/calls", json={"kind": "reaction.roll"}).status_code == 422
         for path in ("view", "rules"):
             assert "alchemy" not in reader.gm.get(f"/api/{path}").raise_for_status().text.lower()
+
+
+def test_a_stone_laid_beside_the_first_is_no_part_of_the_cast(tmp_path):
+    with running_reader(tmp_path) as reader:
+        gm = seated(reader)
+        wait_for(lambda: gm.view()["phase"] == "empty", "the tray to come to rest")
+        gm.call("alchemy.extract")
+        reader.lay(1, 0, until="outcome")
+        gm.do("PUT", "mock/tray", {"sun": 0, "earth": 1, "add": True})
+        wait_for(lambda: len(gm.do("GET", "tray")["stones"]) == 2 and not reader.station.camera.busy)
+        wait_for(lambda: gm.view()["phase"] == "settled")
+        assert reader.gm.post("/api/draws/1/confirm").json()["earth"] == 0
+        assert gm.view()["moment"]["stage"] == "outcome"

@@ -97,8 +97,9 @@ class Export:
 
 def _sentences(entry: EntryView) -> Iterator[str]:
     if call := entry.call:
-        odds = "" if call.chance is None else f", {call.chance:.0%}"
-        yield f"{call.title} (draw {call.draw}{f', need {call.need}' if call.need else ''}{odds})."
+        terms = [f"draw {call.draw}, need {call.need}"] if call.need else []
+        terms += [] if call.chance is None else [f"{call.chance:.0%}"]
+        yield f"{call.title} ({', '.join(terms)})." if terms else f"{call.title}."
     for draw in entry.draws:
         if draw.sun is None or draw.earth is None:
             yield "A draw."

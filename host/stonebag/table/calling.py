@@ -55,6 +55,7 @@ def _entry_on_tray(draft: Draft, when: When) -> Entry | None:
 
 def _arm(draft: Draft, request: Json, secret: bool, note: str | None) -> None:
     call = draft.rules.call(draft.game.state, request, draft.bag)
+    secret = secret or _betrays_a_secret(draft, call)
     draft.call = ArmedCall(id=draft.new_call_id(), call=call, secret=secret, note=note or None)
     draft.type, draft.scene.spotlight, draft.scene.mode = "call", None, "play"
     if draft.rules.wanted(call, ()):
@@ -94,6 +95,8 @@ def refresh_call(draft: Draft) -> None:
     answers = (entry for entry in draft.written(Entry) if armed and entry.call_id == armed.id)
     if any(entry.status == "counted" for entry in answers):
         armed = draft.edit(draft.desk, call=None).call
+    if reopened := _reopened(draft):
+        armed = draft.edit(draft.desk, call=reopened).call
     if draft.game != draft.stored(GameState, draft.game.id):
         draft.put(draft.desk, offer_declined=False)
     if armed and handfuls.open_entry(draft, armed):
@@ -108,12 +111,33 @@ def refresh_call(draft: Draft) -> None:
             return
     offer = None if draft.desk.offer_declined else _offer(draft)
     latest = draft.latest_move() if offer and offer.sequel else None
-    secret = bool(latest and latest.secret)
+    secret = bool(latest and latest.secret) or bool(offer and _betrays_a_secret(draft, offer))
     if not (armed and armed.offered and (armed.call, armed.secret) == (offer, secret)):
         offered = (
             ArmedCall(id=draft.new_call_id(), call=offer, secret=secret, offered=True) if offer else None
         )
         draft.put(draft.desk, call=offered)
+
+
+def _reopened(draft: Draft) -> ArmedCall | None:
+    """The latest roll's call, if a corrected handful has left that roll wanting another."""
+    for entry in draft.written(Entry):
+        before = draft.stored(Entry, entry.id)
+        if before and before.status == "counted" and entry.call and entry.call_id is not None:
+            armed = ArmedCall(id=entry.call_id, call=entry.call, secret=entry.secret, note=entry.note)
+            if handfuls.open_entry(draft, armed):
+                return armed
+    return None
+
+
+def _betrays_a_secret(draft: Draft, call: Call) -> bool:
+    """Whether a sequel follows from something that the players have not seen."""
+    if not call.sequel or draft.game.public is None:
+        return False
+    try:
+        return draft.rules.call(draft.game.public, call.request, draft.bag).title != call.title
+    except RuleError:
+        return True
 
 
 def _offer(draft: Draft) -> Call | None:

@@ -166,7 +166,7 @@ def _grow(draft: Draft, lying: Lying, sighting: Sighting) -> None:
         draft.scene.lying = replace(lying, extra=None)
         return
     if lying.fixed or (standing and entry and entry.called):
-        if standing and entry:
+        if standing and entry and draft.rules.takes_further_stones:
             draft.scene.lying = replace(lying, extra=sighting)
         return
     if stones.total < lying.most_seen:

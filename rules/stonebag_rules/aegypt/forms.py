@@ -230,6 +230,7 @@ class Action:
     run: Callable[..., None]
     bookkeeping: bool = False  # no news for the table, so the panel is left alone
     query: bool = False  # it only works something out, so a form need not be sent
+    sequel: bool = False  # its rolls come of what happened earlier, which may be secret
 
     @cached_property
     def inputs(self) -> tuple[Input, ...]:

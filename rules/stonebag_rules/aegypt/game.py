@@ -44,6 +44,7 @@ class Aegypt:
     name = "aegypt"
     title = "Aegypt"
     largest_draw = 2 * MOST_DICE
+    takes_further_stones = False
 
     def __init__(self) -> None:
         self.first_request: Json = {"kind": "trait.roll", "inputs": {"trait": "d6"}}
@@ -83,7 +84,7 @@ class Aegypt:
             chance=shown["chance"],
             factors=roll.factors,
             request=request,
-            sequel=asked.step is not None,
+            sequel=asked.step is not None or ACTIONS[asked.kind].sequel,
             shown=shown | opening,
             terms=Terms(step=wait.step, roll=roll, bag=bag).model_dump(mode="json"),
         )

@@ -82,7 +82,7 @@ def on_the_tray(roll: DiceRoll, bag: Bag, handfuls: Sequence[Stones]) -> Settled
     if handfuls and handfuls[-1].total != 1:
         return Unsettled(1, f"Only one at a time counts. {again}")
     chance = chance_of_success(still_open)
-    if len(still_open) > 2 and chance is not None and 0 < chance < 1:
+    if chance is not None and 0 < chance < 1:
         return Unsettled(1, f"Success is now {min(max(float(chance), 0.01), 0.99):.0%}. {again}")
     joint = "or" if len(still_open) == 2 else "to"
     return Unsettled(1, f"{still_open[0][0].label} {joint} {still_open[-1][0].label.lower()}? {again}")

@@ -38,6 +38,7 @@ class Totem:
     name = "totem"
     title = "TOTEM"
     largest_draw = LARGEST_DRAW
+    takes_further_stones = True
 
     def __init__(self) -> None:
         self.first_request: Json = {"kind": "task"}

@@ -63,12 +63,13 @@ def _recover(play: Play, who: Character) -> None:
             play.say(f"{who.name}'s {score} is whole again.")
 
 
+NEXT_DAY = Action("day", "Next day", pass_days, sequel=True)
 SYSTEM = System(
     "disease",
     "Disease",
     (
         Action("catch", "Someone falls ill", infect),
-        Action("day", "Next day", pass_days),
+        NEXT_DAY,
         Action("tend", "Tend a patient", tend),
     ),
 )

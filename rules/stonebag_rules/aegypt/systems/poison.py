@@ -133,12 +133,13 @@ def _venom_attack(play: Play, victim: Character, target: int) -> None:
         harm.wound(play, victim)
 
 
+NEXT_ROUND = Action("round", "Next round", pass_rounds, sequel=True)
 SYSTEM = System(
     "poison",
     "Poison",
     (
         Action("dose", "Poison someone", dose),
-        Action("round", "Next round", pass_rounds),
+        NEXT_ROUND,
         Action("tend", "Tend a patient", tend),
         Action("coat", "Coat a blade", coat),
         Action("strike", "Venom strikes", strike),

@@ -2,9 +2,9 @@
 
 from stonebag_rules.aegypt.forms import Action, System
 from stonebag_rules.aegypt.play import Play
-from stonebag_rules.aegypt.systems.disease import pass_days
+from stonebag_rules.aegypt.systems.disease import NEXT_DAY
 from stonebag_rules.aegypt.systems.flaws import buy_off
-from stonebag_rules.aegypt.systems.poison import pass_rounds
+from stonebag_rules.aegypt.systems.poison import NEXT_ROUND
 from stonebag_rules.aegypt.systems.retinues import charge_upkeep
 from stonebag_rules.aegypt.tables import LIMITS
 from stonebag_rules.names import listed
@@ -49,8 +49,8 @@ SYSTEM = System(
     "time",
     "Time",
     (
-        Action("round", "Next round", pass_rounds),
-        Action("day", "Next day", pass_days),
+        NEXT_ROUND,
+        NEXT_DAY,
         Action("end-event", "End the event", end_event),
         Action("end-night", "End the night", end_night),
         Action("next-night", "Begin the next night", next_night),
