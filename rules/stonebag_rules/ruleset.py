@@ -55,6 +55,7 @@ class Outcome(Frozen):
     tone: Tone = "neutral"
     headline: str  # a word or two, for the panel
     text: str  # a sentence, for the pages and the chronicle
+    brief: str | None = None  # what to tell the table at once, where `text` is too long for the panel
     facts: Json = {}
 
 

@@ -60,6 +60,7 @@ def test_a_cast_takes_stones_until_it_is_settled_and_then_counts_once(gm):
     assert moment["stage"] == "waiting"
     assert moment["text"] == "Success is now 96%. Put it back and draw one more."
     assert gm.draw("S")["success"] is True
+    assert gm.view()["moment"]["text"].startswith("Nefer has raw essence potion")
     assert (gm.view()["call"], gm.sheet()["notes"]) == (None, ["Raw, 1 lb: 1 essence potion"])
 
 

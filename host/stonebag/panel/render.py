@@ -83,11 +83,11 @@ def _drawn(view: View) -> tuple[Token, ...]:
 
 
 def _odds(call: CallView | None) -> str:
-    if call is None or call.need is None or call.chance is None:
+    if call is None or call.chance is None:
         return ""
     # A chance that is not a certainty is never shown as one.
     percent = min(99, max(1, round(100 * call.chance))) if 0 < call.chance < 1 else round(100 * call.chance)
-    return f"Need {call.need} · {percent}%"
+    return f"{percent}% to succeed" if call.need is None else f"Need {call.need} · {percent}%"
 
 
 def _warning(view: View) -> str:

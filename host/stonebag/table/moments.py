@@ -83,7 +83,7 @@ def _in_full(table: Draft, subject: Subject) -> Moment:
         text = (entry and (entry.progress or entry.flag)) or ""
         return Moment(stage="waiting", headline="Draw again", text=text, hint=BACK_IN_THE_BAG)
     outcome, lying = entry.outcome, table.scene.lying
-    text = f"{handful.stones}." if handful and not entry.called else outcome.text
+    text = f"{handful.stones}." if handful and not entry.called else outcome.brief or outcome.text
     told = Moment(stage="outcome", headline=outcome.headline, text=text, tone=outcome.tone)
     if subject.on_tray and lying and lying.extra:
         return told.model_copy(update={"stage": "extra", "hint": "Talent? Or clear the tray"})

@@ -145,6 +145,7 @@ class Aegypt:
             tone=_tone(result),
             headline=result.label.partition(",")[0],
             text=" ".join([*earlier, *opening, told, *lines]),
+            brief=f"{' '.join(lines)} ({settled.how[0].upper()}{settled.how[1:]}.)" if lines else told,
             facts=facts | {"result": result.label} | _if_unfinished(campaign, task),
         )
         return Ruling(outcome, campaign.model_dump(mode="json"), _flag(progress.wait, terms, asked.adjust))
