@@ -24,7 +24,7 @@ def test_a_draw_is_given_to_another_hunter_overruled_and_voided(cameraless, gm):
     finish(gm, "Unhurt")
     assert hunter(cameraless, "Bo")["tough"] == 3
     tap(gm, "Fix")
-    finish(gm, "1")
+    tap(gm.get_by_role("group", name="Overrule: hits dealt"), "1")
     expect(tough(button(gm, "Wolf"), 1, 2)).to_be_visible()
     tap(gm, "Fix")
     finish(gm, "Void")

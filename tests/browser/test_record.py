@@ -35,7 +35,8 @@ def test_the_plots_say_too_few_and_then_show_a_lean(cameraless, open_page):
     expect(bo).to_contain_text("Too few draws to tell")
     in_the_band = """(plot) => {
         const { cx, cy } = plot.querySelector("circle");
-        return plot.querySelector(".luck").isPointInFill(new DOMPoint(cx.baseVal.value - 1, cy.baseVal.value));
+        const end = new DOMPoint(cx.baseVal.value - 1, cy.baseVal.value);
+        return plot.querySelector(".luck").isPointInFill(end);
     }"""
     assert [card.get_by_role("img").evaluate(in_the_band) for card in (ana, bo)] == [False, True]
     check_screen(page, "fairness")

@@ -1,6 +1,7 @@
 import { element } from "../dom.js";
 import { button, quiet, tag } from "../ui/controls.js";
 import { send } from "../ui/feedback.js";
+import { isResult } from "../ui/moment.js";
 import { dotted, signed, termsOf } from "../words.js";
 
 export function callCard(view, game) {
@@ -21,7 +22,7 @@ export function callCard(view, game) {
           {},
           call.title,
           " ",
-          call.id !== view.moment.draw?.call?.id && tag("Next"),
+          isResult(view.moment) && tag("Next"),
           " ",
           call.secret && tag("Secret"),
         ),

@@ -2,14 +2,18 @@ import { latest, redraw } from "../store.js";
 import { send } from "../ui/feedback.js";
 import { sendAndClose } from "../ui/sheet.js";
 
-// On from the tap on Secret until something is sent. After that, the call itself says so.
-let secretWanted = false;
+// Set from the tap on Secret until something is sent or another call arrives, which then says so itself.
+let wish = null;
 
-export const isSecret = () => secretWanted || Boolean(latest.view.call?.secret);
+export function isSecret() {
+  const { call } = latest.view;
+  if (call && call.id !== wish?.call) wish = null;
+  return Boolean(wish || call?.secret);
+}
 
 async function sendWithSecrecy(path, body) {
   const answer = await sendAndClose("POST", path, { secret: isSecret(), ...body });
-  if (answer) secretWanted = false;
+  if (answer) wish = null;
   redraw();
   return answer;
 }
@@ -22,12 +26,13 @@ export function whenAdjusting({ moment }) {
   return moment.on_tray && moment.draw?.status === "unconfirmed" ? "auto" : "next";
 }
 
-export function flipSecret() {
+export async function flipSecret() {
   const { view } = latest;
   const secret = !isSecret();
-  secretWanted = secret && !view.call;
-  if (view.call) {
-    send("POST", "calls", { ...view.call.request, note: view.call.note, secret, when: whenAdjusting(view) });
-  }
+  wish = secret ? { call: view.call?.id } : null;
+  redraw();
+  if (!view.call) return;
+  const again = { ...view.call.request, note: view.call.note, secret, when: whenAdjusting(view) };
+  if (!(await send("POST", "calls", again))) wish = null;
   redraw();
 }

@@ -13,7 +13,7 @@ import { isSecret } from "./calling.js";
 import { nowCard } from "./now.js";
 import { settingsTab } from "./settings/tab.js";
 import { storyTab } from "./story.js";
-import { tools } from "./tools.js";
+import { secretReminder, tools } from "./tools.js";
 
 const TABS = {
   play: (view, game) => [
@@ -59,7 +59,8 @@ function paint(view) {
     screen: game
       ? element("div", { class: "stack", key: tab }, TABS[tab](view, game))
       : !view.gm && pairingForm(),
-    dock: game && tab === "play" && [view.mode === "play" && game.dock?.(view), tools(view)],
+    dock:
+      game && (tab === "play" ? [view.mode === "play" && game.dock?.(view), tools(view)] : secretReminder()),
     tabs: game && tabBar(view, game),
   });
   document.body.classList.toggle("secretive", isSecret());

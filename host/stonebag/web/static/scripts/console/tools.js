@@ -53,13 +53,20 @@ export function openNote() {
 const unlessExposed = (work) => (photo) =>
   awaitsSecretCall(latest.view) ? tell(ONLY_CALLS_ARE_SECRET, { refusal: true }) : work(photo);
 
+const secretSwitch = () => button("Secret", flipSecret, { "aria-pressed": isSecret() });
+
+/** For the other tabs, where the switch is out of sight but still applies. */
+export const secretReminder = () =>
+  isSecret() &&
+  element("div", { class: "spread" }, quiet("The players will not see what you change."), secretSwitch());
+
 export function tools(view) {
   return [
     awaitsSecretCall(view) && element("p", { class: "flag", key: "secret" }, ONLY_CALLS_ARE_SECRET),
     element(
       "div",
       { class: "keys tools", key: "tools" },
-      button("Secret", flipSecret, { "aria-pressed": isSecret() }),
+      secretSwitch(),
       button("By hand", unlessExposed(openEntering)),
       readingPhoto
         ? button("Reading…", () => {}, { disabled: true })

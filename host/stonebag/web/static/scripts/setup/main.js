@@ -41,12 +41,16 @@ const trialStep = {
 };
 
 let current = null;
+let asking = false;
 
-function goTo(step) {
+async function goTo(step) {
   current?.leave?.();
   current = step;
   // Practice ends by itself after a while, and each step renews it. A refusal shows as the warning below.
-  api("PUT", "mode", { mode: "practice" }).catch(() => {});
+  asking = true;
+  redraw();
+  await api("PUT", "mode", { mode: "practice" }).catch(() => {});
+  asking = false;
   redraw();
 }
 
@@ -75,7 +79,7 @@ function paint(view) {
     picture: latest.reader.camera && [liveTray(), current.overlay?.()],
     step: [
       current.content(view, () => goTo(steps[steps.indexOf(current) + 1])),
-      view.mode === "play" && lapsed(),
+      view.mode === "play" && !asking && lapsed(),
     ],
   });
 }

@@ -26,7 +26,7 @@ const talentKey = () =>
 function lateCallNotice({ moment: { on_tray, draw } }) {
   const unanswered =
     on_tray && draw && draw.status !== "void" && (!draw.call || draw.status === "unconfirmed");
-  return unanswered && element("p", { class: "caption" }, "A call now is for the stones on the tray");
+  return unanswered && element("p", { class: "flag" }, "A call now is for the stones on the tray");
 }
 
 function taskLadder(view, hunter) {

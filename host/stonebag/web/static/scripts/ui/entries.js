@@ -1,6 +1,6 @@
 import { element } from "../dom.js";
 import { latest, redraw } from "../store.js";
-import { clockTime, countsInWords, dotted, termsOf } from "../words.js";
+import { clockTime, countsInWords, dotted, percent, termsOf } from "../words.js";
 import { stones } from "./stones.js";
 
 const SOURCES = { manual: "entered by hand", photo: "from a photo" };
@@ -18,11 +18,12 @@ export function sentenceOf(entry) {
 }
 
 /** The call, and everything about how the entry came to be as it is. */
-export function finePrintOf(entry) {
+function finePrintOf(entry) {
+  const { call } = entry;
   const draw = entry.draws.at(-1);
   return dotted(
-    entry.call && entry.outcome && entry.call.title,
-    entry.call && termsOf(entry.call),
+    call && !sentenceOf(entry).includes(call.title) && call.title,
+    call && (call.need ? termsOf(call) : percent(call.chance)),
     SOURCES[draw?.source],
     draw?.original && `first recorded as ${countsInWords(draw.original)}`,
     entry.overruled && "overruled",

@@ -5,7 +5,7 @@ const MOST_DRAWN = 10;
 
 const stone = (kind, index) => element("i", { class: `stone ${kind}`, style: `--nth: ${index}` });
 
-/** A draw's stones: Sunstones bright, round and rayed, Earthstones dark and angular, so that colour is not needed. */
+/** A draw's stones: Sunstones bright and round, Earthstones dark and angular, so that colour is not needed. */
 export function stones(draw) {
   if (!draw || draw.sun === null || draw.sun + draw.earth === 0) return null;
   const drawn =

@@ -7,7 +7,7 @@ import { SECTIONS } from "./sections.js";
 
 const PAGES = [
   ["Set up the reader", "The camera, the tray's corners and your stones", "/setup"],
-  ["Table display", "For a TV, a tablet or the players' phones", "/table"],
+  ["Table display", `For a TV or the players' phones: ${location.host}/table`, "/table"],
   ["Chronicle", "Read, print or export each night", "/chronicle"],
   ["Is this bag fair?", "Drawn against expected, for the bag and each player", "/fairness"],
 ];
