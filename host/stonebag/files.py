@@ -1,5 +1,6 @@
 """Writing small files safely."""
 
+import contextlib
 import os
 import uuid
 from pathlib import Path
@@ -15,5 +16,18 @@ def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+        sync(path.parent)
     finally:
-        draft.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def sync(path: Path) -> None:
+    """Have a file, or a folder's list of names, outlast a power cut. Not every system can do the second."""
+    is_folder = path.is_dir()
+    with contextlib.suppress(OSError) if is_folder else contextlib.nullcontext():
+        descriptor = os.open(path, os.O_RDONLY if is_folder else os.O_RDWR)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -5,7 +5,7 @@ import difflib
 import re
 import shutil
 import tomllib
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -14,6 +14,7 @@ from pydantic import BaseModel, Field, StrictBool, ValidationError, field_valida
 
 from stonebag.errors import InputError
 from stonebag.explain import explain
+from stonebag.links.settings import DiscordSettings, HallSettings
 from stonebag_hardware.settings import CameraSettings, PanelSettings
 
 FORMAT = 1
@@ -30,8 +31,12 @@ class Settings(BaseModel, frozen=True):
     dice: StrictBool = False
     host: str = Field("0.0.0.0", min_length=1)
     port: int = Field(8000, ge=0, le=65535)
+    names: tuple[str, ...] = ()
+    pictures_mb: int = Field(500, ge=0, le=1_000_000, strict=True)
     camera_settings: CameraSettings = CameraSettings()
     panel_settings: PanelSettings = PanelSettings()
+    hall: HallSettings = HallSettings()
+    discord: DiscordSettings = DiscordSettings()
 
     @field_validator("camera", mode="before")
     @classmethod
@@ -84,6 +89,8 @@ def _from_file(file: Path) -> Settings:
     }
     if not _NAMED_CAMERA.fullmatch(settings.camera.strip()):
         paths["camera"] = str(beside(Path(settings.camera)))
+    if settings.hall.ca_file:
+        paths["hall"] = replace(settings.hall, ca_file=beside(settings.hall.ca_file))
     return settings.model_copy(update=paths)
 
 

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from stonebag.errors import InputError
 from stonebag.journal.journal import Journal
+from stonebag.journal.opening import damaged
 from stonebag.journal.records import Campaign, Entry, Handful, Night
 from stonebag.journal.shelf import Overlay, Span
 from stonebag.table.commands import NotFound
@@ -111,4 +112,4 @@ def read_chronicle(folder: Path, *, gm: bool = True) -> Iterator[Chronicle]:
         except NotFound as error:
             raise InputError(str(error)) from error
         except (sqlite3.Error, ValidationError) as error:
-            raise InputError(f"The journal in {folder} is damaged part of the way through.") from error
+            raise damaged(journal.path, "part of the way through") from error

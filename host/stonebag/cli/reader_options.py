@@ -9,6 +9,7 @@ import typer
 
 DataOption = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder that holds the journal.")]
 ConfigOption = Annotated[Path | None, typer.Option(metavar="FILE", help="A settings file.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 PortOption = Annotated[int | None, typer.Option(metavar="N", min=0, max=65535, help="0 picks a free one.")]
 
 

@@ -1,22 +1,35 @@
-"""The SQLite file."""
+"""The journal's tables in SQLite."""
 
+import errno
 import json
 import sqlite3
 import threading
 import uuid
+import weakref
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from stonebag.errors import InputError
+from stonebag.journal.opening import (
+    APPLICATION_ID,
+    FORMAT,
+    check_format,
+    check_whole,
+    connect,
+    connect_to_read,
+    unusable,
+)
 from stonebag.journal.records import TABLES, Event, Record
 from stonebag.journal.shelf import LAST_ID, R, Shelf, Span
 
-FORMAT = 1
-APPLICATION_ID = 0x53544247  # "STBG"
 LARGEST_PAGE = 512
+LARGEST_IDLE_LOG = 8 * 2**20
+LOCK_SECONDS = (
+    0.1  # if another program has locked the file, the event is held and the draw is not kept waiting
+)
 
 SCHEMA = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -38,58 +51,84 @@ CREATE INDEX by_tag ON records (kind, tag, id) WHERE tag IS NOT NULL;
 
 
 class Database(Shelf):
-    """One connection that writes, for one thread at a time, and one that any thread may read through."""
+    """One connection that any thread may read through and, after `start_writing`, one that writes.
 
-    def __init__(self, path: Path, *, writable: bool) -> None:
-        self.path = path
-        self._reading = threading.Lock()
+    With no `path`, or nothing there yet, it is an empty journal in memory.
+    """
+
+    def __init__(self, path: Path | None) -> None:
+        self.path, self.epoch = path, str(uuid.uuid4())
+        self.is_writing = path is None
+        self._reading = threading.RLock()
         self._connections: list[sqlite3.Connection] = []
+        weakref.finalize(self, _close_all, self._connections)
         try:
-            self._reader = self._connect("rwc" if writable else "rw")
-            self._reader.execute("PRAGMA query_only = ON")
-            is_new = self._check_format(may_be_new=writable)
-            self._writer = self._connect("rw") if writable else self._reader
-            if writable:
-                self._prepare(is_new)
-            self.epoch: str = self._read("SELECT value FROM meta WHERE key = 'epoch'")[0][0]
+            self._open_to_read()
         except (sqlite3.Error, InputError) as error:
             self.close()
-            raise _unusable(path, error) from error
+            raise unusable(path, error) from error
 
-    def _connect(self, mode: str) -> sqlite3.Connection:
-        address = f"{self.path.absolute().as_uri()}?mode={mode}"
-        connection = sqlite3.connect(address, 1.0, uri=True, isolation_level=None, check_same_thread=False)
-        self._connections.append(connection)
-        return connection
+    def _open_to_read(self) -> None:
+        if self.path and self.path.exists():
+            self._reader = self._writer = connect_to_read(self.path)
+            self._connections.append(self._reader)
+            self.is_new = not self._read("SELECT 1 FROM sqlite_master LIMIT 1")
+            if not self.is_new:
+                check_format(self._reader, self.path)
+                self.epoch = self._epoch_on_disk()
+                return
+            self.close()
+        self.is_new = True
+        self._reader = self._writer = sqlite3.connect(
+            ":memory:", isolation_level=None, check_same_thread=False
+        )
+        self._connections.append(self._reader)
+        self._create()
 
-    def _check_format(self, *, may_be_new: bool) -> bool:
-        [(application,)] = self._read("PRAGMA application_id")
-        [(found,)] = self._read("PRAGMA user_version")
-        if may_be_new and not self._read("SELECT 1 FROM sqlite_master LIMIT 1"):
-            return True
-        if application != APPLICATION_ID:
-            raise InputError(
-                f"{self.path} is not a stonebag journal: move it away, or choose another --data."
-            )
-        if found > FORMAT:
-            raise InputError(
-                f"{self.path} has format {found}, and this stonebag reads format {FORMAT}: upgrade stonebag."
-            )
-        return False
+    def _epoch_on_disk(self) -> str:
+        for (epoch,) in self._read("SELECT value FROM meta WHERE key = 'epoch'"):
+            return str(epoch)
+        raise sqlite3.DatabaseError("it has no epoch")
 
-    def _prepare(self, is_new: bool) -> None:
-        self._writer.execute("PRAGMA journal_mode = WAL")
-        self._writer.execute("PRAGMA synchronous = FULL")
-        if is_new:
-            self._writer.executescript(
-                f"BEGIN; {SCHEMA} INSERT INTO meta VALUES ('epoch', '{uuid.uuid4()}');"
-                f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT}; COMMIT;"
-            )
+    def _create(self) -> None:
+        self._writer.executescript(
+            f"BEGIN; {SCHEMA} INSERT INTO meta VALUES ('epoch', '{self.epoch}');"
+            f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT}; COMMIT;"
+        )
+
+    def start_writing(self) -> None:
+        """If the disk will not have it, this raises, and reading goes on as before."""
+        assert self.path
+        with self._reading:
+            self.close()  # a process shares one index of the log, which a read-only connection keeps so
+            try:
+                self._writer = connect(self.path, "mode=rwc", LOCK_SECONDS)
+                self._connections.append(self._writer)
+                self._writer.execute("PRAGMA journal_mode = WAL")
+                self._writer.execute("PRAGMA synchronous = FULL")
+                self._writer.execute("PRAGMA fullfsync = ON")  # without it, macOS only pretends
+                self._writer.execute(f"PRAGMA journal_size_limit = {LARGEST_IDLE_LOG}")
+                if self.is_new:
+                    self._create()
+                self._writer.executescript("BEGIN IMMEDIATE; ROLLBACK")
+                self._reader = connect(self.path, "mode=rw")
+                self._connections.append(self._reader)
+                self._reader.execute("PRAGMA query_only = ON")
+                self._epoch_on_disk()
+                self._inode = self.path.stat().st_ino
+            except (sqlite3.Error, OSError):
+                self.close()
+                self._open_to_read()
+                raise
+            self.is_writing, self.is_new = True, False
+
+    def check(self) -> None:
+        with self._reading:
+            check_whole(self._reader)
 
     def close(self) -> None:
         with self._reading:
-            for connection in self._connections:
-                connection.close()
+            _close_all(self._connections)
 
     def _read(self, query: str, values: Sequence[object] = ()) -> list[Any]:
         with self._reading:
@@ -136,9 +175,13 @@ class Database(Shelf):
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
-        self._writer.execute("BEGIN IMMEDIATE")
-        with self._writer:
-            yield
+        # SQLite would go on writing to a file that has been deleted, and say that all is well.
+        if self.path and self.path.stat().st_ino != self._inode:
+            raise FileNotFoundError(errno.ENOENT, "The journal has been replaced")
+        with self._reading if self._writer is self._reader else nullcontext():
+            self._writer.execute("BEGIN IMMEDIATE")
+            with self._writer:
+                yield
 
     def write(self, events: Iterable[Event]) -> None:
         """All or nothing, and on the disk when it returns."""
@@ -173,11 +216,6 @@ def _decode(writes: str) -> tuple[Record, ...]:
     return tuple(TABLES[table].model_validate(body) for table, body in json.loads(writes))
 
 
-def _unusable(path: Path, error: Exception) -> InputError:
-    if isinstance(error, InputError):
-        return error
-    if isinstance(error, sqlite3.OperationalError):
-        return InputError(f"Cannot open {path} ({error}): check that its folder is writable and has room.")
-    return InputError(
-        f"{path} is damaged ({error}) and has been left as it is: move it away, or choose another --data."
-    )
+def _close_all(connections: list[sqlite3.Connection]) -> None:
+    while connections:
+        connections.pop().close()

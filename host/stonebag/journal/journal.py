@@ -1,5 +1,6 @@
 """A data folder's journal. If the disk fails it holds events, in order, until they can be written."""
 
+import contextlib
 import logging
 import sqlite3
 from pathlib import Path
@@ -7,70 +8,109 @@ from types import TracebackType
 from typing import Self
 
 from stonebag.errors import InputError
+from stonebag.journal.backups import backups_in
 from stonebag.journal.database import Database
+from stonebag.journal.opening import FILE_NAME as FILE_NAME
+from stonebag.journal.opening import claim, damaged, is_damage, unusable
 from stonebag.journal.pictures import Pictures
 from stonebag.journal.records import Event
-from stonebag.journal.shelf import Overlay, Shelf
+from stonebag.journal.shelf import Shelf, Stack
 
-FILE_NAME = "journal.sqlite"
+LARGEST_CHECKED_AT_START = 32 * 2**20  # a larger one is checked by its backups, while play goes on
+CATCH_UP_EVENTS = 25
+CATCH_UP_ROUNDS = 8  # at a time, so that writing a day's held events keeps no draw waiting
+
 log = logging.getLogger(__name__)
 
 
 class Journal:
     def __init__(self, folder: Path, *, writable: bool = True) -> None:
-        if not writable and not (folder / FILE_NAME).is_file():
-            raise InputError(
-                f"There is no journal in {folder}: play a draw first, or name its folder with --data."
-            )
-        self._claim = _claim(folder) if writable else None
-        try:
-            self.database = Database(folder / FILE_NAME, writable=writable)
-        except InputError:
-            self._release()
-            raise
+        self.folder, self.path = folder, folder / FILE_NAME
         self.pictures = Pictures(folder / "pictures")
-        self.records: Shelf = self.database
-        self.seq, self.last_at = self.database.last_event()
         self.trouble: str | None = None
-        self._held: tuple[Event, ...] = ()
+        self._claim: sqlite3.Connection | None = None
+        self._held: Database | None = None
+        with contextlib.ExitStack() as on_failure:
+            on_failure.callback(self._release)
+            if writable:
+                with contextlib.suppress(OSError, sqlite3.Error):
+                    self._claim = claim(folder)
+            try:
+                self.database = Database(self.path)
+                on_failure.callback(self.database.close)
+                self._check(writable)
+                self.seq, self.last_at = self.database.last_event()
+            except (OSError, sqlite3.Error) as error:
+                raise unusable(self.path, error) from error
+            self.records: Shelf = self.database
+            self._saved_seq = self.seq
+            if writable:
+                self._save([])
+            on_failure.pop_all()
+
+    def _check(self, writable: bool) -> None:
+        if not self.database.is_new:
+            if writable and self.path.stat().st_size <= LARGEST_CHECKED_AT_START:
+                self.database.check()
+        elif self.path.exists() and backups_in(self.folder) and not self.path.stat().st_size:
+            raise damaged(self.path, "it is empty")
+        elif not writable:
+            raise InputError(
+                f"There is no journal in {self.folder}: play a draw first, or name its folder with --data."
+            )
 
     @property
     def epoch(self) -> str:
         return self.database.epoch
 
     def append(self, event: Event) -> None:
-        for record in event.writes:
-            record.model_dump_json()  # an event that can never be stored must not block all that follow it
-        self._held += (event,)
-        self.flush()
+        if self._held or not self._save([event]):
+            held = self._held or Database(None)
+            held.write([event])
+            self._held, self.records = held, Stack(held, self.database)
         self.seq, self.last_at = event.seq, event.at
 
-    def flush(self) -> None:
-        if not self._held:
-            return
+    def flush(self) -> bool:
+        """Try the disk again. True if it took some of what is held, and there is more."""
+        if not self.trouble:
+            return False
+        for _ in range(CATCH_UP_ROUNDS):
+            if not self._save(self._held.events(self._saved_seq, CATCH_UP_EVENTS) if self._held else []):
+                return False
+            if self._saved_seq == self.seq:
+                self.records, self._held = self.database, None
+                return False
+        return True
+
+    def _save(self, events: list[Event]) -> bool:
         try:
-            self.database.write(self._held)
-        except sqlite3.Error as error:
+            if not self.database.is_writing:
+                self._claim = self._claim or claim(self.folder)
+                self.database.start_writing()
+            if events:
+                self.database.write(events)
+                self._saved_seq = events[-1].seq
+        except (sqlite3.Error, OSError, InputError) as error:
+            trouble = _not_saved(error)
             if not self.trouble:
-                log.error("The journal cannot be written: %s", error)
-            self.records = Overlay(self.database, (write for event in self._held for write in event.writes))
-            self.trouble = (
-                f"Play is not being saved ({error}). Free some space, and do not switch off: "
-                "the draws are held until then."
-            )
-        else:
-            self._held, self.records, self.trouble = (), self.database, None
+                log.error("%s", trouble)
+            self.trouble = trouble
+            return False
+        if self._saved_seq >= self.seq:
+            self.trouble = None
+        return True
 
     def events(self, after: int, limit: int) -> list[Event]:
         held = self._held  # taken first, so that an event written meanwhile is not missed by both
         events = self.database.events(after, limit)
         last = events[-1].seq if events else after
-        return (events + [event for event in held if event.seq > last])[:limit]
+        return events + (held.events(last, limit - len(events)) if held else [])
 
     def close(self) -> None:
-        self.flush()
-        if self._held:
-            log.error("%d events could not be saved, and are lost.", len(self._held))
+        while self.flush():
+            pass
+        if self._saved_seq < self.seq:
+            log.error("%d events could not be saved, and are lost.", self.seq - self._saved_seq)
         self.database.close()
         self._release()
 
@@ -87,22 +127,16 @@ class Journal:
         self.close()
 
 
-def _claim(folder: Path) -> sqlite3.Connection:
-    """Keep a second reader out. SQLite's lock works on every system, and dies with the process."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        claim = sqlite3.connect(folder / "reader.lock", 0, isolation_level=None, check_same_thread=False)
-    except (OSError, sqlite3.Error) as error:
-        reason = getattr(error, "strerror", error)
-        raise InputError(f"Cannot keep the journal in {folder} ({reason}): choose another --data.") from error
-    try:
-        claim.execute("PRAGMA journal_mode = OFF")
-        claim.execute("BEGIN EXCLUSIVE")
-    except sqlite3.Error as error:
-        claim.close()
-        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-            raise InputError(
-                f"Another stonebag is already using {folder}: stop it, or give this one its own --data."
-            ) from error
-        raise InputError(f"Cannot keep the journal in {folder} ({error}): choose another --data.") from error
-    return claim
+def _not_saved(error: Exception) -> str:
+    """Players read this too, so it names no file."""
+    code = getattr(error, "sqlite_errorcode", None)
+    if isinstance(error, FileNotFoundError | InputError) or code == sqlite3.SQLITE_CONSTRAINT_PRIMARYKEY:
+        reason = "the journal has gone, or another program has taken it over"
+    elif is_damage(error):
+        reason = "the journal is damaged"
+    else:
+        return (
+            f"Play is not being saved ({getattr(error, 'strerror', error)}). Give the disk room or make it "
+            "writable, and do not switch off: the draws are held until then."
+        )
+    return f"Play is not being saved: {reason}. Export the chronicle before you switch off."

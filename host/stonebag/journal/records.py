@@ -8,6 +8,7 @@ from stonebag_rules.ruleset import Call, Frozen, Json, Outcome
 
 Source = Literal["camera", "photo", "manual"]
 Purpose = Literal["play", "practice", "count"]
+HandfulPurpose = Literal[Purpose, "booth"]
 DrawStatus = Literal["confirmed", "unconfirmed", "void"]
 EntryStatus = Literal["counted", "open", "unconfirmed", "void"]
 
@@ -45,6 +46,9 @@ class Tally(Frozen):
     sun: int = 0
     earth: int = 0
 
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(draws=self.draws + other.draws, sun=self.sun + other.sun, earth=self.earth + other.earth)
+
 
 class Seat(Record):
     """Which campaign is on the table. There is only one of these."""
@@ -80,6 +84,17 @@ class Night(Record):
     public_tally: Tally = Tally()
 
 
+class BoothDay(Record):
+    """A day of booth mode. The last one says whether the booth is open."""
+
+    table = "booth"
+    open: bool = False
+    visitors: int = 0
+    wins: int = 0
+    escapes: int = 0
+    tally: Tally = Tally()
+
+
 class ArmedCall(Frozen):
     id: int
     call: Call
@@ -113,7 +128,7 @@ class Handful(Tracked):
     night: int
     at: str
     source: Source
-    purpose: Purpose
+    purpose: HandfulPurpose
     bag: Bag
     entry: int | None = None
     key: str | None = None
@@ -205,7 +220,7 @@ class UndoStep(Record):
 
 
 TABLES: dict[str, type[Record]] = {
-    kind.table: kind for kind in (Seat, Campaign, GameState, Night, Desk, Handful, Entry, UndoStep)
+    kind.table: kind for kind in (Seat, Campaign, GameState, Night, Desk, Handful, Entry, UndoStep, BoothDay)
 }
 
 

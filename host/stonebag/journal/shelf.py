@@ -69,3 +69,18 @@ class Overlay(Shelf):
         older = (record for record in self.under.scan(kind, span) if record.id not in newer)
         held = [newer[id] for id in sorted(newer, reverse=span.backwards) if span.holds(newer[id])]
         return iter(heapq.merge(older, held, key=lambda record: record.id, reverse=span.backwards))
+
+
+class Stack(Shelf):
+    """As `Overlay`, for more changes than could be searched one by one."""
+
+    def __init__(self, over: Shelf, under: Shelf) -> None:
+        self._over, self._under = over, under
+
+    def find(self, kind: type[R], id: int) -> R | None:
+        return self._over.find(kind, id) or self._under.find(kind, id)
+
+    def scan(self, kind: type[R], span: Span) -> Iterator[R]:
+        older = (record for record in self._under.scan(kind, span) if not self._over.find(kind, record.id))
+        newer = self._over.scan(kind, span)
+        return iter(heapq.merge(older, newer, key=lambda record: record.id, reverse=span.backwards))

@@ -15,6 +15,8 @@ def muster() -> list[Command]:
 
 def hunting_story(view: View, luck: random.Random) -> Command | None:
     """What a TOTEM GM might do next, or None when it is time to draw."""
+    if view.booth:
+        return None
     hunters, fight = view.board.get("hunters", []), view.board.get("fight")
     for hunter in hunters:
         if hunter["life"] == "dying":

@@ -1,5 +1,6 @@
 """The socket that the reader listens on, and the address to give to phones."""
 
+import contextlib
 import errno
 import ipaddress
 import os
@@ -8,13 +9,15 @@ import socket
 from stonebag.errors import InputError
 
 ADDRESS_FILE = "address"  # in the data folder, where `stonebag pair` looks for it
+UNSENT_BYTES = 128 * 2**10
+DEAF_SECONDS = 120
 _ANY_FAR_ADDRESS = "192.0.2.1"  # reserved for documentation
 
 
 def listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=512)
+        return _tuned(socket.create_server((host, port), family=family, backlog=512))
     except (OSError, UnicodeError, TypeError) as error:
         number = getattr(error, "errno", None)
         if number == errno.EADDRINUSE:
@@ -29,6 +32,17 @@ def listen(host: str, port: int) -> socket.socket:
         raise InputError(
             f"Cannot listen on {host} ({reason}): give --host an address of this machine."
         ) from error
+
+
+def _tuned(listener: socket.socket) -> socket.socket:
+    """Connections inherit these: no waiting to fill a packet, and little kept for a phone that has gone."""
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, UNSENT_BYTES)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    if option := getattr(socket, "TCP_USER_TIMEOUT", None):
+        with contextlib.suppress(OSError):
+            listener.setsockopt(socket.IPPROTO_TCP, option, DEAF_SECONDS * 1000)
+    return listener
 
 
 def is_free(host: str, port: int) -> bool:

@@ -3,18 +3,18 @@
 import contextlib
 import logging
 import os
-import signal
 import socket
+import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass
-from types import FrameType
 
-import uvicorn
-from fastapi import FastAPI
+from pydantic import ValidationError
 
 from stonebag.clock import Clock
 from stonebag.errors import InputError
+from stonebag.files import write_atomically
 from stonebag.journal.journal import Journal
+from stonebag.journal.opening import damaged
 from stonebag.runtime import network
 from stonebag.runtime.demo_story import hunting_story, muster
 from stonebag.runtime.station import Station
@@ -22,6 +22,7 @@ from stonebag.runtime.virtual_bag import VirtualBag
 from stonebag.settings import Settings
 from stonebag.web.app import create_app
 from stonebag.web.context import Site
+from stonebag.web.server import Server
 from stonebag_hardware.cameras import open_camera, require_picture
 from stonebag_hardware.cameras.camera import Camera
 from stonebag_hardware.cameras.live import LiveCamera
@@ -30,25 +31,10 @@ from stonebag_hardware.errors import DeviceError
 from stonebag_hardware.panels import open_panel
 
 
-class _Server(uvicorn.Server):
-    def __init__(self, app: FastAPI, site: Site) -> None:
-        super().__init__(uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=2))
-        self._site = site
-
-    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        # Uvicorn's own handler raises the signal again afterwards, which would skip closing the journal.
-        self.force_exit = self.should_exit and sig == signal.SIGINT
-        self.stop()
-
-    def stop(self) -> None:
-        self.should_exit = True
-        self._site.broadcast.close()
-
-
 @dataclass(frozen=True)
 class Reader:
     site: Site
-    _server: _Server
+    _server: Server
     _socket: socket.socket
 
     def serve(self) -> None:
@@ -72,10 +58,13 @@ def open_reader(settings: Settings, *, demo: bool = False) -> Iterator[Reader]:
                 stack.callback(camera.close)
         except DeviceError as error:
             raise InputError(str(error)) from error
-        station = Station(settings, journal, camera, panel, Clock())
+        try:
+            station = Station(settings, journal, camera, panel, Clock())
+        except (sqlite3.DatabaseError, ValidationError, LookupError) as error:
+            raise damaged(journal.path, "its latest records cannot be read") from error
         station.address = lambda: network.address_of(settings.host, port)
         with contextlib.suppress(OSError):
-            (settings.data / network.ADDRESS_FILE).write_text(f"{settings.host} {port}")
+            write_atomically(settings.data / network.ADDRESS_FILE, f"{settings.host} {port}".encode())
         stack.enter_context(station.running())
         bag = None
         if isinstance(camera, MockCamera):
@@ -84,8 +73,8 @@ def open_reader(settings: Settings, *, demo: bool = False) -> Iterator[Reader]:
             stack.callback(bag.close)
         for command in muster() if demo and journal.seq == 1 else ():
             station.table.send(command)
-        site = Site(station, bag, demo=demo)
-        yield Reader(site, _Server(create_app(site), site), listener)
+        site = Site(station, bag, demo=demo, names=(*settings.names, settings.host))
+        yield Reader(site, Server(create_app(site), site.broadcast.close), listener)
 
 
 def _open_camera(settings: Settings) -> Camera | None:

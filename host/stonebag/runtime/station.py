@@ -10,15 +10,19 @@ from stonebag.access import Access
 from stonebag.clock import Clock
 from stonebag.games import GAMES
 from stonebag.journal.journal import Journal
+from stonebag.links.discord import DiscordLink
+from stonebag.links.hall import HallLink
+from stonebag.links.worker import Link
 from stonebag.panel.driver import PanelDriver
 from stonebag.panel.services import Services
 from stonebag.runtime.eye import Eye, Glimpse
+from stonebag.runtime.housekeeper import Housekeeper
 from stonebag.runtime.setup import Setup
 from stonebag.runtime.table_thread import TableThread
 from stonebag.runtime.tuning import TuningFiles
 from stonebag.settings import Settings
-from stonebag.table.commands import Warn
-from stonebag.table.table import Table
+from stonebag.table.commands import Conflict, SetBooth, Warn
+from stonebag.table.table import Table, Views
 from stonebag.watchdog import Watchdog
 from stonebag_hardware.cameras.camera import Camera
 from stonebag_hardware.panels.panel import STARTING, Panel
@@ -55,8 +59,20 @@ class Station:
             teach_earth=self.setup.teach_earth,
         )
         self.panel = PanelDriver(panel, services, on_change=self._changed)
-        self.table.listen(lambda views: self.panel.show(views.players))
-        self.table.listen(lambda views: self._changed())
+        self.table.listen(self._show)
+        self._housekeeper = Housekeeper(journal, clock, settings.pictures_mb * 10**6, self.table.submit)
+        self._links = list(_links(settings, journal, self.table))
+
+    def _show(self, views: Views) -> None:
+        if views.players.mode == "play":  # the GM may be setting up, from the page, with the booth open
+            self.panel.locked = views.players.booth is not None
+        self.panel.show(views.players)
+        self._changed()
+
+    def set_booth(self, open: bool, *, new_day: bool = False) -> None:
+        if open and self.camera is None:
+            raise Conflict("The booth needs a camera over the tray: start the reader with one.")
+        self.table.send(SetBooth(open, new_day))
 
     def glimpse(self) -> Glimpse | None:
         return self._eye.glimpse if self._eye else None
@@ -82,7 +98,7 @@ class Station:
     @contextmanager
     def running(self) -> Iterator[None]:
         with ExitStack() as stack:
-            for part in (self.table, self.panel, self._eye):
+            for part in (self.table, self.panel, self._eye, self._housekeeper, *self._links):
                 if part:
                     part.start()
                     stack.callback(part.close)
@@ -99,6 +115,7 @@ class Station:
             problem = self._panel.problem if self._panel else None
             if problem not in (known, STARTING):
                 self.table.submit(Warn("panel", known := problem))
+            self.access.save_again()
             turns = [
                 self.table.last_turn,
                 *([self._eye.last_turn] if self._eye and self._eye.running else []),
@@ -106,3 +123,11 @@ class Station:
             if time.monotonic() - min(turns) < STUCK_SECONDS:
                 watchdog.beat()
         watchdog.stopping()
+
+
+def _links(settings: Settings, journal: Journal, table: TableThread) -> Iterator[Link]:
+    hall, webhook = settings.hall, settings.discord.webhook
+    if hall.broker:
+        yield HallLink(hall.reach(hall.broker), hall.table, journal, table)
+    if webhook:
+        yield DiscordLink(webhook, journal, table)

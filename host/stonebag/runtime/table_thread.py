@@ -7,11 +7,12 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 
-from stonebag.table.commands import Command, Conflict, Refused, Tick
+from stonebag.table.commands import Command, Conflict, HandfulSettled, Refused, Tick, Warn
 from stonebag.table.table import Receipt, Table, Views
 
 MOST_WAITING = 1024
 TICK_SECONDS = 0.5
+MISSED = "The last handful could not be recorded: enter it by hand, and see the reader's log."
 
 log = logging.getLogger(__name__)
 
@@ -72,10 +73,15 @@ class TableThread:
         try:
             receipt = self._table.do(command)
         except Exception as error:
-            if not isinstance(error, Refused):
+            is_unheard = isinstance(command, HandfulSettled)  # the camera does not wait for an answer
+            if is_unheard or not isinstance(error, Refused):
                 log.exception("The table failed on %s", type(command).__name__)
+            if is_unheard:
+                self._carry_out(Warn("table", MISSED), Future())
             future.set_exception(error)
             return
+        if receipt.draw and "table" in self.views.gm.warnings:
+            self._carry_out(Warn("table", None), Future())
         if self._table.views != self.views:
             self.views = self._table.views
             self._announce()

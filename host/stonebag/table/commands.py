@@ -159,6 +159,12 @@ class SetMode(Command):
 
 
 @dataclass(frozen=True)
+class SetBooth(Command):
+    open: bool
+    new_day: bool = False
+
+
+@dataclass(frozen=True)
 class SetTable(Command):
     name: str | None = None
     sun: int | None = None

@@ -16,7 +16,7 @@ from stonebag_rules.ruleset import Json
 def confirm(draft: Draft, command: Confirm) -> None:
     handful = _on_show(draft) if command.draw is None else draft.named(Handful, command.draw, "draw")
     lying = draft.scene.lying
-    if handful is None or handful.void:
+    if handful is None or handful.void or handful.purpose == "booth":
         raise Conflict("There is nothing to confirm.")
     if handful.purpose == "count":
         _set_bag(draft, handful)
@@ -35,6 +35,8 @@ def confirm(draft: Draft, command: Confirm) -> None:
 
 def amend(draft: Draft, command: Amend) -> None:
     handful = None if command.draw is None else draft.named(Handful, command.draw, "draw")
+    if handful and handful.purpose == "booth":
+        raise Refused("That handful was a visitor's at the booth, and stays as it was seen.")
     entry_id = handful.entry if handful else command.entry
     entry = None if entry_id is None else draft.named(Entry, entry_id, "entry")
     draft.handful, draft.entry = command.draw, entry_id

@@ -154,7 +154,7 @@ class Draft(Overlay):
     def keep_picture(self, jpeg: bytes | None) -> str | None:
         if jpeg is None:
             return None
-        name = f"{self.desk.night}/{uuid.uuid4().hex}.jpg"
+        name = f"{self.desk.night}/{self.seq}-{uuid.uuid4().hex[:12]}.jpg"
         self.pictures[name] = jpeg
         return name
 

@@ -15,7 +15,7 @@ def judge(draft: Draft, entry: Entry) -> tuple[Entry, list[Stones]]:
         call = draft.rules.uncalled(handfuls[0].stones, handfuls[0].bag)
     for index, handful in enumerate(handfuls):
         wanted = draft.rules.wanted(call, standing) if call and entry.called else None
-        problem = None if handful.accepted else _problem(handful, wanted, draft.rules.largest_draw)
+        problem = None if handful.accepted else problem_with(handful, wanted, draft.rules.largest_draw)
         handfuls[index] = handful = draft.put(handful, problem=problem, secret=entry.secret)
         if handful.status == "confirmed" and wanted != 0:
             standing.append(handful.stones)
@@ -33,7 +33,7 @@ def judge(draft: Draft, entry: Entry) -> tuple[Entry, list[Stones]]:
     ), standing
 
 
-def _problem(handful: Handful, wanted: int | None, largest: int) -> Problem | None:
+def problem_with(handful: Handful, wanted: int | None, largest: int) -> Problem | None:
     drawn = handful.stones.total
     if handful.doubt:
         return handful.doubt

@@ -114,16 +114,17 @@ class Presenter:
         ids |= {id for entry in written for id in entry.handfuls}
         handfuls = (then.records.get(Handful, id) for id in sorted(ids))
         armed = next((record.call for record in event.writes if isinstance(record, Desk)), None)
+        entries = tuple(then.entry(entry) for entry in written if then.lists(entry))
         return EventView(
             seq=event.seq,
             uuid=event.uuid,
-            type=event.type,
+            type="table" if event.type in ("note", "action") and not entries else event.type,
             at=event.at,
             campaign=event.campaign,
             night=event.night,
             call=self.armed(armed) if armed and event.type == "call" and not armed.offered else None,
             draws=tuple(then.draw(handful) for handful in handfuls if then.lists_draw(handful)),
-            entries=tuple(then.entry(entry) for entry in written if then.lists(entry)),
+            entries=entries,
         )
 
 

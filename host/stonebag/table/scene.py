@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from stonebag.journal.records import Purpose
 from stonebag.table.commands import Sighting
+from stonebag.table.hunt import Hunt
+from stonebag.table.view import Moment
 from stonebag_vision.events import Phase
 
 
@@ -28,6 +30,16 @@ class Spotlight:
     handful: int | None = None
 
 
+@dataclass(frozen=True)
+class Visit:
+    """Somebody's turn at the booth."""
+
+    hunt: Hunt
+    since: float  # the last sign of them
+    told: Moment | None = None  # the last result, while it is on show
+    is_forsaken: bool = False  # its stones have lain there for too long
+
+
 @dataclass
 class Scene:
     mode: Purpose = "play"
@@ -36,5 +48,6 @@ class Scene:
     lying: Lying | None = None
     leftover: int | None = None  # the last handful before a restart, until the tray is seen to be clear
     spotlight: Spotlight | None = None
+    visit: Visit | None = None  # None unless the booth is open
     dice: bool = False  # --dice, which outranks the campaign's setting
     warnings: dict[str, str] = field(default_factory=dict)

@@ -16,7 +16,7 @@ from stonebag.explain import explain
 from stonebag.journal.journal import Journal
 from stonebag.journal.records import Campaign, Desk, Entry, Event, Handful, Record, Seat, Tracked
 from stonebag.journal.shelf import Span
-from stonebag.table import calling, campaigns, commands, corrections, handfuls, history
+from stonebag.table import booth, calling, campaigns, commands, corrections, handfuls, history
 from stonebag.table.commands import Command, Refused
 from stonebag.table.draft import Draft
 from stonebag.table.presenter import Presenter
@@ -94,6 +94,7 @@ class Table:
             commands.OpenCampaign: campaigns.open_campaign,
             commands.StartNight: campaigns.start_night,
             commands.NameNight: campaigns.name_night,
+            commands.SetBooth: booth.set_booth,
             commands.Warn: self._warn,
             commands.SetClock: self._set_clock,
             commands.Tick: self._tick,
@@ -113,13 +114,15 @@ class Table:
             )
         self.do(commands.Tick())
         self.do(commands.OpenCampaign(seat.campaign))  # a call left waiting takes its odds from today's bag
+        if booth.today(self.journal.records).open:
+            self.do(commands.SetBooth(open=True))
         self._last_played = None
 
     def do(self, command: Command) -> Receipt:
         """Carry out a command in full, or raise Refused and change nothing."""
         draft = self._draft()
         with refusing():
-            self._handlers[type(command)](draft, command)
+            (booth.handler_for(draft, command) or self._handlers[type(command)])(draft, command)
             if draft.records or isinstance(command, commands.OpenCampaign | commands.SetTable):
                 rework(draft)
                 calling.refresh_call(draft)
@@ -182,8 +185,11 @@ class Table:
                 scene.spotlight = None
         if scene.mode != "play" and now - scene.mode_used >= UNUSED_MODE_SECONDS:
             handfuls.set_mode(draft, commands.SetMode("play"))
-        if self._idle_seconds() >= NIGHT_GAP_SECONDS and not draft.night_is_empty:
-            campaigns.start_night(draft, commands.StartNight())
+        booth.tick(draft)
+        if self._idle_seconds() >= NIGHT_GAP_SECONDS:
+            booth.start_day(draft)
+            if not draft.night_is_empty:
+                campaigns.start_night(draft, commands.StartNight())
 
     def _idle_seconds(self) -> float:
         """The wall clock may jump, so it is trusted only for the time during which the reader was off."""

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from stonebag.journal.records import Counts, DrawStatus, EntryStatus, Problem, Source
+from stonebag.journal.records import Counts, DrawStatus, EntryStatus, HandfulPurpose, Problem, Source
 from stonebag.journal.records import Purpose as Purpose
 from stonebag.journal.records import Tally as Tally
 from stonebag_rules.bag import Bag
@@ -12,6 +12,7 @@ from stonebag_rules.ruleset import Factor, Frozen, Json, Outcome, Tone
 from stonebag_vision.events import Phase
 
 Stage = Literal["idle", "called", "waiting", "unconfirmed", "outcome", "extra", "secret", "practice", "count"]
+Chapter = Literal["invitation", "hunt", "won", "escaped"]
 
 
 class CallView(Frozen):
@@ -41,7 +42,7 @@ class DrawView(Frozen):
     night: int
     at: str
     source: Source
-    purpose: Purpose
+    purpose: HandfulPurpose
     status: DrawStatus
     secret: bool
     entry: int | None
@@ -109,6 +110,19 @@ class NightView(Frozen):
     tally: Tally
 
 
+class BoothView(Frozen):
+    """The visitor's hunt, and the day's figures."""
+
+    chapter: Chapter
+    throws: int
+    throws_left: int
+    board: Json
+    visitors: int
+    wins: int
+    escapes: int
+    tally: Tally
+
+
 class View(Frozen):
     gm: bool = False
     seq: int = 0
@@ -122,10 +136,11 @@ class View(Frozen):
     call: CallView | None = None  # the next draw's
     recent: tuple[EntryView, ...] = ()  # newest first
     board: Json = Field(default={})
+    booth: BoothView | None = None  # while it is open, `moment` and `call` are the booth's
     undo: str | None = None  # what undo would take back
     redo: str | None = None
     saved: bool = True
-    warnings: dict[str, str] = Field(default={})  # by part: camera, panel, journal
+    warnings: dict[str, str] = Field(default={})  # by part
 
 
 class EventView(Frozen):

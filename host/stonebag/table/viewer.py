@@ -5,13 +5,15 @@ from itertools import islice
 from stonebag.journal.journal import Journal
 from stonebag.journal.records import Entry, Handful, UndoStep
 from stonebag.journal.shelf import Span
-from stonebag.table import moments
+from stonebag.table import booth_moments, moments
 from stonebag.table.draft import Draft
 from stonebag.table.presenter import Presenter
+from stonebag.table.scene import Visit
 from stonebag.table.view import CallView, Moment, View
 
 RECENT = 20
 REMEMBERED_RESULTS = 8
+GMS_OWN_WORRIES = ("backup", "discord", "hall")
 
 
 class Viewer:
@@ -26,14 +28,19 @@ class Viewer:
         recorded = self._recorded
         if not recorded or (recorded.seq, recorded.campaign.bag) != (journal.seq, table.bag):
             recorded = self._recorded = self._from_records(table, presenter)
-        passing = {
+        warnings = {
+            part: text for part, text in scene.warnings.items() if self._gm or part not in GMS_OWN_WORRIES
+        }
+        passing: dict[str, object] = {
             "mode": scene.mode,
             "phase": scene.phase,
             "veiled": _veiled(table),
             "moment": self._moment(table, presenter, recorded.call),
             "saved": journal.trouble is None,
-            "warnings": scene.warnings | ({"journal": journal.trouble} if journal.trouble else {}),
+            "warnings": warnings | ({"journal": journal.trouble} if journal.trouble else {}),
         }
+        if scene.visit and scene.mode == "play":
+            passing |= self._booth(table, scene.visit, presenter)
         return recorded.model_copy(update=passing)
 
     def _from_records(self, table: Draft, presenter: Presenter) -> View:
@@ -61,6 +68,16 @@ class Viewer:
             redo=redo,
         )
 
+    def _booth(self, table: Draft, visit: Visit, presenter: Presenter) -> dict[str, object]:
+        self._serial = max(self._serial, visit.told.serial if visit.told else 0)
+        call = booth_moments.call_of(table, visit)
+        moment = booth_moments.moment_of(table, visit, call, presenter)
+        return {
+            "booth": booth_moments.standing(table, visit),
+            "call": None if visit.hunt.is_over else call,
+            "moment": moment.model_copy(update={"serial": self._serial}),
+        }
+
     def _moment(self, table: Draft, presenter: Presenter, call: CallView | None) -> Moment:
         subject = moments.subject_of(table)
         if subject is None:
@@ -77,6 +94,6 @@ class Viewer:
 
 
 def _veiled(table: Draft) -> bool:
-    scene, armed = table.scene, table.desk.call
+    scene, armed = table.scene, None if table.scene.visit else table.desk.call
     lying = scene.lying.handful if scene.lying else scene.leftover
     return bool(armed and armed.secret) or bool(lying and table.get(Handful, lying).secret)

@@ -5,40 +5,28 @@ from importlib.metadata import version
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from starlette.datastructures import MutableHeaders
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from stonebag.explain import explain
 from stonebag.table.commands import Conflict, NotFound, Refused
 from stonebag.web import pages
 from stonebag.web.context import Site
-from stonebag.web.routes import calls, campaigns, draws, entries, live, mock, pairing, record, setup
+from stonebag.web.guard import Guard
+from stonebag.web.limits import Limits
+from stonebag.web.routes import (
+    access,
+    booth,
+    calls,
+    campaigns,
+    draws,
+    entries,
+    live,
+    mock,
+    pairing,
+    record,
+    setup,
+)
 
-TOPICS = (live, calls, draws, entries, campaigns, record, setup, pairing, mock)
-HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; "
-        "base-uri 'none'; form-action 'self'; frame-ancestors 'self'"
-    ),
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
-    "Cache-Control": "private, no-cache",
-}
-
-
-class _WithHeaders:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                for name, value in HEADERS.items():
-                    headers.setdefault(name, value)
-            await send(message)
-
-        await self._app(scope, receive, send_with_headers)
+TOPICS = (live, calls, draws, entries, campaigns, record, setup, pairing, access, booth, mock)
 
 
 def create_app(site: Site) -> FastAPI:
@@ -48,7 +36,8 @@ def create_app(site: Site) -> FastAPI:
     for topic in TOPICS:
         app.include_router(topic.router, prefix="/api", tags=[topic.__name__.rpartition(".")[2]])
     pages.add_to(app)
-    app.add_middleware(_WithHeaders)
+    app.add_middleware(Limits, is_gm=site.is_gm)
+    app.add_middleware(Guard, names=site.names)
 
     @app.exception_handler(Refused)
     async def refused(request: Request, error: Refused) -> JSONResponse:

@@ -5,13 +5,14 @@ from typing import Annotated
 from fastapi import HTTPException, Request
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
+from stonebag.web.limits import LARGEST_PHOTO, LONGEST_TEXT, read_body
 from stonebag_rules.bag import MOST_OF_A_COLOUR
 from stonebag_rules.ruleset import Json
 
-LARGEST_PHOTO = 64 * 2**20
+PHOTO_SECONDS = 180
 
 Count = Annotated[int, Field(ge=0, le=MOST_OF_A_COLOUR, strict=True)]
-Note = Annotated[str, StringConstraints(max_length=4000)]
+Note = Annotated[str, StringConstraints(max_length=LONGEST_TEXT)]
 PHOTO_BODY = {"requestBody": {"content": {"image/*": {"schema": {"type": "string", "format": "binary"}}}}}
 
 
@@ -34,11 +35,7 @@ class ForTheRules(BaseModel):
 
 
 async def photo_of(request: Request) -> bytes:
-    photo = bytearray()
-    async for piece in request.stream():
-        photo += piece
-        if len(photo) > LARGEST_PHOTO:
-            raise HTTPException(413, f"A photo may be {LARGEST_PHOTO >> 20} MB at most: send a smaller one.")
+    photo = await read_body(request, "A photo", LARGEST_PHOTO, PHOTO_SECONDS)
     if request.headers.get("content-type", "").startswith("multipart/"):
         raise HTTPException(415, "Send the photo itself as the request's body, not as a form.")
-    return bytes(photo)
+    return photo

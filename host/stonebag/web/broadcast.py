@@ -8,7 +8,7 @@ import asyncio
 import base64
 import contextlib
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from dataclasses import asdict
 from functools import lru_cache
 
@@ -36,6 +36,11 @@ def _message(name: str, data: str, id: int | None = None) -> str:
     return ("" if id is None else f"id: {id}\n") + f"event: {name}\ndata: {data}\n\n"
 
 
+@lru_cache(4)
+def _panel_message(scene: Scene) -> str:
+    return _message("panel", json.dumps(describe_panel(scene)))
+
+
 class Broadcast:
     def __init__(self, station: Station) -> None:
         self._station = station
@@ -45,6 +50,7 @@ class Broadcast:
         self._views: dict[bool, tuple[View, str]] = {}
         self._piece = lru_cache(16)(self._render_piece)
         station.listen(self._stir)
+        station.access.on_change = self._stir
 
     def close(self) -> None:
         self._closed = True
@@ -73,10 +79,12 @@ class Broadcast:
             self._views[view.gm] = view, _message("view", view.model_dump_json(), view.seq)
         return self._views[view.gm][1]
 
-    async def stream(self, gm: bool, after: int, *, live: bool) -> AsyncIterator[str]:
+    async def stream(
+        self, gm: bool, after: int, has_right: Callable[[], bool], *, live: bool
+    ) -> AsyncIterator[str]:
         """The journal's events; or, if `live`, the newest view and panel whenever they change."""
         self._loop = asyncio.get_running_loop()
-        station, last_view, last_scene = self._station, None, None
+        station, last_view, last_scene, edition = self._station, None, None, None
         yield "retry: 1000\n\n"
         if not live and after > (latest := station.table.views.gm.seq):
             after = latest
@@ -84,16 +92,19 @@ class Broadcast:
         while not self._closed:
             news, view = self._news, station.table.views.of(gm)
             scene = station.panel.scene if gm else station.panel.public_scene
+            if edition != (edition := station.access.edition) and not has_right():
+                return
             if not live and after < view.seq:
                 after, piece = self._piece(gm, after, view.seq)
                 yield piece
                 await asyncio.sleep(0)
-            elif live and view is not last_view and view != last_view:
-                yield self._view_message(last_view := view)
+            elif live and (message := self._view_message(view)) != last_view:
+                yield (last_view := message)
             elif live and scene != last_scene:
-                yield _message("panel", json.dumps(describe_panel(last_scene := scene)))
+                yield _panel_message(last_scene := scene)
             else:
                 try:
-                    await asyncio.wait_for(news.wait(), KEEP_ALIVE_SECONDS)
+                    async with asyncio.timeout(KEEP_ALIVE_SECONDS):
+                        await news.wait()
                 except TimeoutError:
                     yield _message("alive", "{}") if live else ": alive\n\n"

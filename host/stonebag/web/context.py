@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
-from urllib.parse import urlsplit
 
 from fastapi import Depends, HTTPException, Path, Query, Request, Response
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi.security import HTTPBearer
 
+from stonebag.access import Device
 from stonebag.chronicle.reading import Chronicle
 from stonebag.runtime.station import Station
 from stonebag.runtime.virtual_bag import VirtualBag
@@ -14,6 +14,7 @@ from stonebag.table.commands import Command
 from stonebag.table.table import Receipt
 from stonebag.table.view import View
 from stonebag.web.broadcast import Broadcast
+from stonebag.web.device_names import device_name
 
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
 LARGEST_ID = 2**53
@@ -27,18 +28,32 @@ class Site:
     station: Station
     bag: VirtualBag | None = None  # only with the mock camera
     demo: bool = False
+    names: tuple[str, ...] = ()
     broadcast: Broadcast = field(init=False)
 
     def __post_init__(self) -> None:
         self.broadcast = Broadcast(self.station)
 
-    def welcome(self, response: Response, cookie: str) -> None:
-        name = self.station.access.cookie_name
-        response.set_cookie(name, cookie, max_age=COOKIE_SECONDS, httponly=True, samesite="strict")
+    def welcome(self, request: Request, response: Response) -> None:
+        """Make this device the GM's."""
+        access, now = self.station.access, self.station.clock.now().isoformat(timespec="seconds")
+        cookie = access.add_device(device_name(request.headers.get("user-agent", "")), now)
+        response.set_cookie(
+            access.cookie_name, cookie, max_age=COOKIE_SECONDS, httponly=True, samesite="strict"
+        )
 
-    def knows_device(self, request: Request) -> bool:
+    def device_of(self, request: Request) -> Device | None:
         access = self.station.access
-        return access.is_device(request.cookies.get(access.cookie_name, ""))
+        return access.device_with(request.cookies.get(access.cookie_name, ""))
+
+    def is_gm(self, request: Request) -> bool:
+        scheme, _, token = request.headers.get("authorization", "").partition(" ")
+        if scheme.lower() == "bearer":
+            return self.station.access.is_token(token.strip())
+        return self.device_of(request) is not None
+
+    def may_watch(self, request: Request) -> bool:
+        return self.station.access.watching or self.is_gm(request)
 
 
 async def _site(request: Request) -> Site:
@@ -47,22 +62,11 @@ async def _site(request: Request) -> Site:
 
 
 TheSite = Annotated[Site, Depends(_site)]
-_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+_BEARER = Depends(HTTPBearer(auto_error=False))  # only so that OpenAPI tells of the token
 
 
-async def _is_gm(request: Request, site: TheSite, bearer: _Bearer) -> bool:
-    if bearer:
-        return site.station.access.is_token(bearer.credentials)
-    # A page from another port of this machine is the same site to a cookie, but is not ours.
-    origin = request.headers.get("origin")
-    return site.knows_device(request) and (origin is None or _host_of(origin) == request.headers.get("host"))
-
-
-def _host_of(origin: str) -> str | None:
-    try:
-        return urlsplit(origin).netloc
-    except ValueError:
-        return None
+async def _is_gm(request: Request, site: TheSite, _: Annotated[object, _BEARER]) -> bool:
+    return site.is_gm(request)
 
 
 @dataclass(frozen=True)
@@ -84,7 +88,7 @@ class TheGm(Audience):
         return self.site.station.table.send(command)
 
 
-async def _audience(
+async def _passer_by(
     site: TheSite,
     gm: Annotated[bool, Depends(_is_gm)],
     audience: Annotated[
@@ -94,6 +98,15 @@ async def _audience(
     return Audience(site, gm and audience is None)
 
 
+PasserBy = Annotated[Audience, Depends(_passer_by)]
+
+
+async def _watcher(request: Request, asker: PasserBy) -> Audience:
+    if not asker.site.may_watch(request):
+        raise HTTPException(403, "The GM has closed the players' view.")
+    return asker
+
+
 async def _gm(site: TheSite, gm: Annotated[bool, Depends(_is_gm)]) -> TheGm:
     if not gm:
         message = "Only the GM can do that: pair this device, or send the GM's token."
@@ -101,5 +114,5 @@ async def _gm(site: TheSite, gm: Annotated[bool, Depends(_is_gm)]) -> TheGm:
     return TheGm(site, True)
 
 
-Anyone = Annotated[Audience, Depends(_audience)]
+Anyone = Annotated[Audience, Depends(_watcher)]
 Gm = Annotated[TheGm, Depends(_gm)]

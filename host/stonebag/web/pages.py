@@ -7,9 +7,10 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from stonebag.runtime.network import is_loopback
+from stonebag.web import STATIC
 from stonebag.web.context import TheSite
 
-STATIC = Path(__file__).parent / "static"
+CLOSED = STATIC / "other" / "closed.html"
 
 
 def add_to(app: FastAPI) -> None:
@@ -21,7 +22,8 @@ def add_to(app: FastAPI) -> None:
 def _add_page(app: FastAPI, path: str, file: Path) -> None:
     @app.api_route(path, methods=["GET", "HEAD"], include_in_schema=False)
     def page(request: Request, site: TheSite) -> FileResponse:
-        response = FileResponse(file)
-        if site.demo and is_loopback(request.url.hostname or "") and not site.knows_device(request):
-            site.welcome(response, site.station.access.add_device())
+        is_welcome = site.demo and is_loopback(request.url.hostname or "")
+        response = FileResponse(file if is_welcome or site.may_watch(request) else CLOSED)
+        if is_welcome and not site.device_of(request):
+            site.welcome(request, response)
         return response

@@ -1,12 +1,9 @@
 """`stonebag pair`: a code that makes a phone the GM's."""
 
 import json
-from typing import Annotated
-
-import typer
 
 from stonebag.access import leave_code
-from stonebag.cli.reader_options import ConfigOption, DataOption, print_pairing
+from stonebag.cli.reader_options import ConfigOption, DataOption, JsonOption, print_pairing
 from stonebag.errors import InputError
 from stonebag.runtime.network import ADDRESS_FILE, address_of
 from stonebag.settings import load_settings
@@ -16,7 +13,7 @@ from stonebag.whereabouts import running_folder
 def command(
     data: DataOption = None,
     config: ConfigOption = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Show a single-use code and QR code that make a phone the GM's."""
     settings = load_settings(config, data=data or (None if config else running_folder()))

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from stonebag.cli.reader_options import ConfigOption, DataOption, PortOption, print_pairing
+from stonebag.errors import InputError
 from stonebag.settings import load_settings
 from stonebag.whereabouts import running_in
 
@@ -27,9 +28,11 @@ def command(
     dice: Annotated[bool, typer.Option("--dice", help="Read six-sided dice instead of stones.")] = False,
     host: Annotated[str | None, typer.Option(metavar="H", help="The address to listen on.")] = None,
     port: PortOption = None,
+    booth: Annotated[bool, typer.Option("--booth", help="Open the booth, for passers-by.")] = False,
 ) -> None:
     """Watch the tray, keep the record and serve the pages."""
     from stonebag.runtime.serving import open_reader
+    from stonebag.table.commands import Refused
 
     settings = load_settings(
         config,
@@ -43,6 +46,11 @@ def command(
     )
     with open_reader(settings) as reader, running_in(settings.data):
         station = reader.site.station
+        if booth:
+            try:
+                station.set_booth(True)
+            except Refused as error:
+                raise InputError(str(error)) from error
         print(
             f"The reader is at {station.address()}/ and keeps its record in {settings.data}", file=sys.stderr
         )

@@ -1,8 +1,9 @@
 """How things stand now."""
 
+from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Header, HTTPException, Response
+from fastapi import APIRouter, Header, HTTPException, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import AwareDatetime, BaseModel, field_validator
 
@@ -10,7 +11,7 @@ from stonebag.table.commands import SetClock
 from stonebag.table.view import View
 from stonebag.web.bodies import Body
 from stonebag.web.broadcast import describe_panel
-from stonebag.web.context import LARGEST_ID, Anyone, Gm, OptionalId, TheSite
+from stonebag.web.context import LARGEST_ID, Anyone, Gm, OptionalId, PasserBy, TheSite
 from stonebag_hardware.panels.panel import Button, Press
 from stonebag_rules.ruleset import Json
 from stonebag_vision.events import Phase
@@ -27,6 +28,7 @@ class Health(BaseModel):
 
 class Capabilities(BaseModel):
     gm: bool
+    watching: bool
     camera: bool
     mock: bool
     demo: bool
@@ -76,10 +78,11 @@ async def health(site: TheSite) -> Health:
 
 
 @router.get("/reader")
-async def capabilities(asker: Anyone) -> Capabilities:
+async def capabilities(asker: PasserBy) -> Capabilities:
     site = asker.site
     return Capabilities(
         gm=asker.gm,
+        watching=site.station.access.watching,
         camera=site.station.camera is not None,
         mock=site.bag is not None,
         demo=site.demo,
@@ -97,14 +100,16 @@ async def view(asker: Anyone) -> View:
 )
 async def events(
     asker: Anyone,
+    request: Request,
     last_event_id: Annotated[int | None, Header(ge=0, le=LARGEST_ID)] = None,
     after: OptionalId = None,
     view: bool = False,
 ) -> StreamingResponse:
     """The journal's events from now on, or after the given one. With `view`, the view and panel instead."""
     start = next(seq for seq in (last_event_id, after, asker.view.seq) if seq is not None)
+    has_right = partial(asker.site.is_gm if asker.gm else asker.site.may_watch, request)
     return StreamingResponse(
-        asker.site.broadcast.stream(asker.gm, start, live=view),
+        asker.site.broadcast.stream(asker.gm, start, has_right, live=view),
         media_type="text/event-stream",
         headers={"X-Accel-Buffering": "no"},
     )

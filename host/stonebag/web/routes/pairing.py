@@ -1,7 +1,7 @@
 """Making a device the GM's."""
 
 import segno
-from fastapi import APIRouter, HTTPException, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
 from stonebag.access import TooManyGuesses
@@ -22,17 +22,17 @@ class Invitation(BaseModel):
 
 
 @router.post("/pair", status_code=204)
-def pair(site: TheSite, body: Code, response: Response) -> None:
+def pair(site: TheSite, body: Code, request: Request, response: Response) -> None:
     try:
-        cookie = site.station.access.pair(body.code)
+        is_right = site.station.access.use_code(body.code, request.client.host if request.client else "")
     except TooManyGuesses:
         message = "Too many wrong codes have been tried: wait a minute."
         raise HTTPException(429, message, {"Retry-After": "60"}) from None
-    if cookie is None:
+    if not is_right:
         raise HTTPException(
             403, "That code is wrong, used or too old: get a new one from the panel or `stonebag pair`."
         )
-    site.welcome(response, cookie)
+    site.welcome(request, response)
 
 
 @router.post("/pair/codes")

@@ -1,0 +1,1 @@
+"""`stonebag hall`: every table on one screen."""

@@ -1,0 +1,128 @@
+"""Backups: a zip of the journal as it stood at one moment, with the set-up and, if wanted, the pictures."""
+
+import contextlib
+import json
+import re
+import shutil
+import sqlite3
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from stonebag.files import sync
+from stonebag.journal.opening import FILE_NAME, check_format, check_whole, connect, connect_to_read
+
+FORMAT = 1
+MANIFEST = "backup.json"
+SETUP_FILES = ("profile.json", "tray.json")
+NEWEST_KEPT = 3
+PIECE = 2**20
+UNPACKING_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, RuntimeError)
+
+_NAME = re.compile(r"(\d{6,})-\d{4}-\d\d-\d\d(-by-hand)?\.zip")
+
+
+class Interrupted(Exception):
+    pass
+
+
+@dataclass(frozen=True, order=True)
+class Kept:
+    """A backup in the data folder. They are numbered, since the clock cannot be trusted."""
+
+    number: int
+    path: Path
+    by_hand: bool
+
+
+def backups_in(folder: Path) -> list[Kept]:
+    """Oldest first."""
+    named = ((path, _NAME.fullmatch(path.name)) for path in (folder / "backups").glob("*.zip"))
+    return sorted(Kept(int(name[1]), path, bool(name[2])) for path, name in named if name)
+
+
+def next_backup(folder: Path, now: datetime, *, by_hand: bool = False) -> Path:
+    (folder / "backups").mkdir(exist_ok=True)
+    number = max((kept.number for kept in backups_in(folder)), default=0) + 1
+    return folder / "backups" / f"{number:06}-{now:%Y-%m-%d}{'-by-hand' * by_hand}.zip"
+
+
+def manifest_of(backup: Path) -> dict[str, object]:
+    """Empty if it cannot be read."""
+    with contextlib.suppress(OSError, *UNPACKING_ERRORS), zipfile.ZipFile(backup) as archive:
+        return dict(json.loads(archive.read(MANIFEST)))
+    return {}
+
+
+def thin_out(folder: Path) -> None:
+    """Keep the newest few, older ones at doubling distances, and the last one of every earlier journal."""
+    automatic = [kept for kept in backups_in(folder) if not kept.by_hand]
+    by_distance = {kept.number & -kept.number: kept for kept in automatic}
+    by_epoch = {str(manifest_of(kept.path).get("epoch")): kept for kept in automatic}
+    for kept in set(automatic[:-NEWEST_KEPT]) - {*by_distance.values(), *by_epoch.values()}:
+        kept.path.unlink()
+
+
+def write_backup(
+    folder: Path, target: Path, now: datetime, *, pictures: bool, stopping: Callable[[], bool] = lambda: False
+) -> int:
+    """The number of events in it. It may run beside a reader, and `target` appears whole or not at all."""
+
+    def go_on(*_: object) -> None:
+        if stopping():
+            raise Interrupted
+
+    with scratch_in(target.parent, "backup" if pictures else "automatic") as scratch:
+        copy, draft = scratch / FILE_NAME, scratch / "draft"
+        with closing(connect(copy, "mode=rwc")) as snapshot:
+            snapshot.execute("PRAGMA synchronous = OFF")
+            with closing(connect_to_read(folder / FILE_NAME)) as journal:
+                check_format(journal, folder / FILE_NAME)
+                journal.execute("BEGIN")  # holds one moment, or each new draw would start the copy again
+                seq = events_in(journal)
+                journal.backup(snapshot, pages=256, progress=go_on)
+            snapshot.execute("PRAGMA journal_mode = DELETE")
+            check_whole(snapshot)
+            epoch = dict(snapshot.execute("SELECT key, value FROM meta")).get("epoch")
+        draft.touch(0o600)  # it holds the secret draws
+        with zipfile.ZipFile(
+            draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+        ) as archive:
+            made = now.isoformat(timespec="seconds")
+            manifest = {"version": FORMAT, "made": made, "epoch": epoch, "events": seq}
+            with archive.open(MANIFEST, "w") as packed:
+                packed.write(json.dumps(manifest).encode())
+            with copy.open("rb") as source, archive.open(FILE_NAME, "w", force_zip64=True) as packed:
+                while piece := source.read(PIECE):
+                    go_on()
+                    packed.write(piece)
+            extras = [folder / name for name in SETUP_FILES]
+            for path in extras + (sorted(folder.glob("pictures/*/*.jpg")) if pictures else []):
+                with contextlib.suppress(FileNotFoundError):
+                    archive.write(path, path.relative_to(folder).as_posix(), zipfile.ZIP_STORED)
+        sync(draft)
+        draft.replace(target)
+        sync(target.parent)
+    return seq
+
+
+@contextlib.contextmanager
+def scratch_in(folder: Path, work: str) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix=f".stonebag-{work}-", dir=folder) as scratch:
+        yield Path(scratch)
+
+
+def sweep(folder: Path) -> None:
+    """Take away what a power cut has left of an automatic backup."""
+    for scratch in (folder / "backups").glob(".stonebag-automatic-*"):
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def events_in(journal: sqlite3.Connection) -> int:
+    [(seq,)] = journal.execute("SELECT coalesce(max(seq), 0) FROM events").fetchall()
+    return int(seq)

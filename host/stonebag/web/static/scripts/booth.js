@@ -1,0 +1,60 @@
+import { element, fill } from "./dom.js";
+import { latest, onRedraw, startFollowing } from "./store.js";
+import { board } from "./totem/board.js";
+import { button } from "./ui/controls.js";
+import { figures } from "./ui/figures.js";
+import { momentStage, spoken } from "./ui/moment.js";
+import { sound, soundButton } from "./ui/sound.js";
+import { warnings } from "./ui/warnings.js";
+
+const CLOSED = {
+  stage: "idle",
+  tone: "neutral",
+  headline: "Back soon",
+  text: "The booth is closed. The GM opens it from the console's Table tab.",
+};
+
+function spears({ throws, throws_left: left }) {
+  const spear = (_, index) => element("i", { class: index < left ? "spear" : "spear thrown" });
+  const name = `${left} of ${throws} throws left`;
+  return element(
+    "p",
+    { class: "spears", role: "img", "aria-label": name },
+    Array.from({ length: throws }, spear),
+  );
+}
+
+function paint(view) {
+  const { booth } = view;
+  if (!booth && location.hash === "#table") return location.replace("/table");
+  const shown = booth ? view : { moment: CLOSED };
+  const fullScreen = () => document.documentElement.requestFullscreen();
+  sound(view);
+  document.body.dataset.chapter = booth?.chapter ?? "closed";
+  fill({
+    switches: !document.fullscreenElement && [
+      soundButton(),
+      document.fullscreenEnabled && button("Full screen", fullScreen, { class: "wide-only" }),
+    ],
+    warnings: warnings(view),
+    spoken: spoken(shown),
+    moment: momentStage(shown),
+    board: booth && [board({ board: booth.board, call: view.call }), spears(booth)],
+    day:
+      booth &&
+      figures(
+        ["Visitors today", booth.visitors],
+        ["Mammoths felled", booth.wins],
+        ["Got away", booth.escapes],
+        ["Sunstones", booth.tally.sun],
+        ["Earthstones", booth.tally.earth],
+      ),
+  });
+}
+
+const stayAwake = () => document.hidden || navigator.wakeLock?.request().catch(() => {});
+document.addEventListener("visibilitychange", stayAwake);
+document.addEventListener("fullscreenchange", () => latest.view && paint(latest.view));
+stayAwake();
+onRedraw(paint);
+startFollowing({ players: true });

@@ -1,0 +1,72 @@
+import { api } from "../../api.js";
+import { element } from "../../dom.js";
+import { redraw } from "../../store.js";
+import { button, folded, quiet, section, twoLines } from "../../ui/controls.js";
+import { send } from "../../ui/feedback.js";
+import { clockTime, longDate } from "../../words.js";
+
+let known = null;
+let token = null;
+
+async function change(...request) {
+  known = (await send(...request)) ?? known;
+  redraw();
+}
+
+async function unpair(device) {
+  if (!device.this) return change("DELETE", `access/devices/${device.id}`);
+  const isSure = confirm("Unpair this device? You will need a new code to be the GM on it again.");
+  if (isSure && (await send("DELETE", `access/devices/${device.id}`))) location.reload();
+}
+
+async function replaceToken() {
+  token = (await send("POST", "access/token"))?.token;
+  redraw();
+}
+
+function deviceLine(device) {
+  const name = device.this ? `${device.name} (this one)` : device.name;
+  return element(
+    "li",
+    { class: "spread", key: device.id },
+    element(
+      "p",
+      {},
+      name,
+      element("br"),
+      element("small", {}, `${longDate(device.paired)}, ${clockTime(device.paired)}`),
+    ),
+    button("Unpair", () => unpair(device), { class: "danger", "aria-label": `Unpair ${name}` }),
+  );
+}
+
+function watchingSwitch() {
+  const onchange = ({ target }) => change("PATCH", "access", { watching: target.checked });
+  return element(
+    "label",
+    { class: "toggle" },
+    element("input", { type: "checkbox", checked: known.watching, onchange }),
+    element("span", {}, twoLines("Anyone may watch", "The players' view, for any device on this network.")),
+  );
+}
+
+export const access = {
+  title: "Who has access",
+  hint: "Close the players' view, or unpair a device",
+  async opened() {
+    known = token = null;
+    known = await api("GET", "access");
+  },
+  content: () =>
+    known && [
+      watchingSwitch(),
+      section("The GM's devices", element("ul", { class: "stack" }, known.devices.map(deviceLine))),
+      folded(
+        "The token for scripts",
+        quiet("A new token stops the old one at once. Paired devices stay paired."),
+        token
+          ? element("p", {}, "Copy it now: ", element("code", {}, token))
+          : button("Replace the token", replaceToken, { class: "danger" }),
+      ),
+    ],
+};

@@ -1,0 +1,37 @@
+import { element } from "../../dom.js";
+import { button, grid, linkButton, quiet } from "../../ui/controls.js";
+import { send } from "../../ui/feedback.js";
+import { counted, dotted } from "../../words.js";
+
+const setBooth = (open, more) => send("PUT", "booth", { open, ...more });
+
+/** For while the booth is open. */
+export function boothCard({ booth: day, moment }) {
+  return element(
+    "section",
+    { class: "card stack", key: "booth", "aria-label": "The booth" },
+    element("h2", {}, "The booth is open"),
+    element("p", {}, `${moment.headline}. ${moment.text}`),
+    quiet(dotted(`${counted(day.visitors, "visitor")} today`, `${counted(day.wins, "mammoth")} felled`)),
+    grid(
+      linkButton("Booth screen", "/booth"),
+      button("Start a new day", () => setBooth(true, { new_day: true }), { disabled: !day.visitors }),
+    ),
+    button("Close the booth", () => setBooth(false), { class: "primary" }),
+  );
+}
+
+export const booth = {
+  title: "Booth mode",
+  hint: "Leave the reader to teach passers-by",
+  content: (view) =>
+    view.booth
+      ? boothCard(view)
+      : [
+          element("p", {}, "Visitors learn the game in one draw, then hunt a mammoth for a minute."),
+          quiet(
+            "Your campaign waits as it is. The reader's buttons are locked until you close the booth here.",
+          ),
+          button("Open the booth", () => setBooth(true), { class: "primary" }),
+        ],
+};
