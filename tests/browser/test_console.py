@@ -99,7 +99,7 @@ def test_an_item_is_made_and_the_time_is_passed(cameraless, gm):
     pick_stones(gm, "1 Sunstone")
     expect(now(gm)).to_contain_text("Bo makes a flute in 2 days.")
     tap(gm, "Pass days")
-    finish(gm, "The 2 days spent")
+    finish(gm, "2 days The time spent")
     expect(gm.get_by_text("Day 3")).to_be_visible()
     open_tab(gm, "Band")
     expect(gm.get_by_role("article", name="Bo")).to_contain_text("Carries a flute")

@@ -35,6 +35,15 @@ def test_a_draw_is_given_to_another_hunter_overruled_and_voided(cameraless, gm):
     expect(tough(button(gm, "Wolf"), 2, 2)).to_be_visible()
 
 
+def test_new_counts_lift_an_overruling(gm):
+    tap(gm, "Fix")
+    finish(gm, "Unhurt")
+    expect(now(gm).get_by_role("heading")).to_have_text("Miss")
+    tap(gm, "Fix")
+    pick_stones(gm, "1 Sunstone")
+    expect(now(gm).get_by_role("heading")).to_have_text("1 hit")
+
+
 def test_a_draw_is_given_to_another_call(cameraless, gm):
     tap(gm, "Fix")
     gm.get_by_text("It was for another call").click()

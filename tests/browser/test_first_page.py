@@ -37,6 +37,6 @@ def test_a_visitor_calls_a_task_draws_and_then_leaves_it_to_play(tmp_path, open_
 
 def test_a_player_gets_no_controls(cameraless, open_page):
     page = open_page(cameraless, "/", gm=False)
-    expect(page.get_by_text("There is no picture.")).to_be_visible()
+    expect(now(page)).to_contain_text("Ready")
     expect(page.get_by_role("button")).to_have_text(["Pair"])
     check_screen(page, "first-page-player")

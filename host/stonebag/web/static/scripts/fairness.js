@@ -4,20 +4,20 @@ import { fetched, onRedraw, startFollowing } from "./store.js";
 import { button, linkButton, quiet, tag } from "./ui/controls.js";
 import { send } from "./ui/feedback.js";
 import { warnings } from "./ui/warnings.js";
-import { counted, dotted, percent } from "./words.js";
+import { counted } from "./words.js";
 
 const VERDICTS = { too_few: "Too few draws to tell", no_sign: "No sign of bias", biased: "Not luck alone" };
 
 function findingCard(finding, title) {
-  const { draws, stones, sun_share, expected_share, verdict, summary } = finding;
-  const shares = stones > 0 && `${percent(sun_share)} Sunstones, ${percent(expected_share)} expected`;
+  const { draws, stones, verdict, summary } = finding;
+
   return element(
     "section",
     { class: `card stack finding ${verdict}`, key: title, "aria-label": title },
     element("h2", {}, title, " ", tag(VERDICTS[verdict])),
     element("p", {}, summary),
     stones > 0 && plot(finding),
-    quiet(dotted(counted(draws, "draw"), shares)),
+    quiet(counted(draws, "draw")),
   );
 }
 

@@ -66,6 +66,7 @@ function paint(view) {
   });
   const press = (button, held) => send("POST", "panel/press", { button, held });
   updatePanel ??= showPanel(document.getElementById("panel"), gm && press);
+  document.getElementById("tray").hidden = !latest.reader.camera;
   if (latest.panel) updatePanel(latest.panel);
 }
 

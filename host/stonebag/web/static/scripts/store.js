@@ -49,6 +49,12 @@ export function fetched(name, load = () => api("GET", name)) {
   return resource.data;
 }
 
+/** The GM may close the players' view. This address then gives a page that says so. */
+async function leaveIfShutOut() {
+  const reader = await api("GET", "reader").catch(() => null);
+  if (reader?.watching === false && !reader.gm) location.reload();
+}
+
 /** With `players`, secrets are left out even on the GM's own device, as a shared screen needs. */
 export async function startFollowing({ players = false } = {}) {
   const audience = players ? "audience=players" : "";
@@ -69,6 +75,7 @@ export async function startFollowing({ players = false } = {}) {
     // A reader that was out of reach may have restarted, and lost the date.
     if (isConnected && !toldTime && latest.reader.gm) tellTime().catch(() => {});
     toldTime = isConnected;
+    if (!isConnected) leaveIfShutOut();
     keep("connected")(isConnected);
   };
   follow({ view: keep("view"), panel: keep("panel"), connected }, audience && `&${audience}`);

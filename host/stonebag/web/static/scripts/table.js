@@ -40,6 +40,7 @@ function switches() {
 }
 
 function paint(view) {
+  if (view.booth) return location.replace("/booth#table");
   sound(view);
   fill({
     campaign: view.campaign.name,

@@ -17,15 +17,7 @@ export function callCard(view, game) {
       element(
         "div",
         {},
-        element(
-          "h2",
-          {},
-          call.title,
-          " ",
-          isResult(view.moment) && tag("Next"),
-          " ",
-          call.secret && tag("Secret"),
-        ),
+        element("h2", {}, isResult(view.moment) && "Next: ", call.title, " ", call.secret && tag("Secret")),
         element("p", { class: "terms" }, termsOf(call)),
         factors && quiet(factors),
       ),

@@ -21,7 +21,8 @@ function countsOf(draw, entry, forms) {
         totals: several ? [total] : [entry.call?.draw, total || 1],
         form: forms[draw.id],
         current: draw.status === "confirmed" ? draw : null,
-        pick: change,
+        // An overruling of other stones would otherwise hide what these ones say.
+        pick: (counts) => change(entry.overruled ? { ...counts, overrule: {} } : counts),
       }),
     several &&
       button(draw.status === "void" ? "Restore this handful" : "Void this handful", () =>

@@ -11,15 +11,16 @@ import { countOffer } from "./bag-count.js";
 import { callCard } from "./call-card.js";
 import { isSecret } from "./calling.js";
 import { nowCard } from "./now.js";
+import { boothCard } from "./settings/booth.js";
 import { settingsTab } from "./settings/tab.js";
 import { storyTab } from "./story.js";
 import { secretReminder, tools } from "./tools.js";
 
 const TABS = {
   play: (view, game) => [
-    nowCard(view),
-    view.mode === "play" && [callCard(view, game), game.play(view)],
-    countOffer(view),
+    view.booth
+      ? boothCard(view)
+      : [nowCard(view), view.mode === "play" && [callCard(view, game), game.play(view)], countOffer(view)],
     latest.reader.mock && section("Mock camera", grid(virtualBag())),
   ],
   party: (view, game) => game.party(view),
@@ -60,7 +61,9 @@ function paint(view) {
       ? element("div", { class: "stack", key: tab }, TABS[tab](view, game))
       : !view.gm && pairingForm(),
     dock:
-      game && (tab === "play" ? [view.mode === "play" && game.dock?.(view), tools(view)] : secretReminder()),
+      game &&
+      !view.booth &&
+      (tab === "play" ? [view.mode === "play" && game.dock?.(view), tools(view)] : secretReminder()),
     tabs: game && tabBar(view, game),
   });
   document.body.classList.toggle("secretive", isSecret());

@@ -1,6 +1,6 @@
 import { act } from "../console/calling.js";
 import { latest } from "../store.js";
-import { button, folded, formOf, grid, quiet, stepper, submit, toggle } from "../ui/controls.js";
+import { button, folded, formOf, grid, quiet, stepper, submit, toggle, twoLines } from "../ui/controls.js";
 import { openSheet } from "../ui/sheet.js";
 import { counted } from "../words.js";
 
@@ -25,7 +25,8 @@ export function openPassDays() {
           "Someone goes without",
           wounded.map(({ id, name }) => toggle(name, hungry, id)),
         ),
-      owed > 0 && button(`The ${counted(owed, "day")} spent searching or making`, () => pass(owed)),
+      owed > 0 &&
+        button(twoLines(counted(owed, "day"), "The time spent searching or making"), () => pass(owed)),
       grid(Object.entries(SPANS).map(([label, days]) => button(label, () => pass(days)))),
       formOf(
         () => pass(form.days),

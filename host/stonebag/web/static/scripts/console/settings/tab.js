@@ -10,6 +10,7 @@ const PAGES = [
   ["Table display", `For a TV or the players' phones: ${location.host}/table`, "/table"],
   ["Chronicle", "Read, print or export each night", "/chronicle"],
   ["Is this bag fair?", "Drawn against expected, for the bag and each player", "/fairness"],
+  ["Stream overlay", "A transparent page for streaming software", "/overlay"],
 ];
 
 async function open(chosen) {
