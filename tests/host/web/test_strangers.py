@@ -35,7 +35,8 @@ def stream(reader, query, last):
         for event in server_events(response):
             events.append(event)
             if last in event[:2]:
-                return json.dumps(events)
+                break
+        return json.dumps(events)
 
 
 def walk(reader, channel):
