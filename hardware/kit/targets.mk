@@ -5,6 +5,7 @@ READY := .venv/installed-dev
 PRINTED_PARTS := tray lower_column upper_column arm lamp console
 CAMERA ?= module3
 PANEL ?= pico
+ARM64_TESTS ?= tests/vision
 OPENSCAD := openscad --hardwarnings -D 'camera="$(CAMERA)"' -D 'panel="$(PANEL)"'
 RENDER := xvfb-run -a $(OPENSCAD) --colorscheme Tomorrow
 
@@ -39,4 +40,4 @@ wheels-arm64: $(READY) ## Check that every dependency has a wheel for 64-bit Pi 
 	done
 
 test-arm64: $(READY) ## Run the vision tests on emulated arm64 (needs Debian and qemu-user-static)
-	UV=$(BIN)/uv $(KIT)/test-arm64.sh tests/vision
+	UV=$(BIN)/uv $(KIT)/test-arm64.sh $(ARM64_TESTS)
