@@ -85,7 +85,7 @@ class Eye:
         for event in events:
             if isinstance(event, Settled):
                 self._tell(HandfulSettled(event.handful, sighting(event.picture, event.reading)))
-            else:
+            elif event is events[-1]:  # or a secret would be unveiled before its successor is told
                 self._tell(TrayCleared())
         self._report(watcher.phase, None)
 

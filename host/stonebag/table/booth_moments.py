@@ -27,7 +27,9 @@ def standing(table: Draft, visit: Visit) -> BoothView:
 
 
 def call_of(table: Draft, visit: Visit) -> CallView:
-    return call_view(visit.hunt.call(table.bag), None, secret=False, note=None, offered=True)
+    call = call_view(visit.hunt.call(table.bag), None, secret=False, note=None)
+    # A passer-by has not yet learnt what the odds are of.
+    return call if visit.hunt.chapter == "hunt" else call.model_copy(update={"need": None, "chance": None})
 
 
 def moment_of(table: Draft, visit: Visit, call: CallView, presenter: Presenter) -> Moment:
@@ -49,18 +51,17 @@ def moment_of(table: Draft, visit: Visit, call: CallView, presenter: Presenter) 
         text = "Please pick up the dice." if dice else "Please put those stones back in the bag."
         return Moment(stage="waiting", headline="Clear the tray", text=text, hint="Then play")
     if visit.hunt.chapter == "hunt":
-        return _throw(visit, call, "Roll" if dice else "Draw")
-    text = "Roll one die onto the tray." if dice else "Take one stone from the bag and put it on the tray."
+        return _throw(visit, call, dice)
+    text = "Roll one die onto the tray." if dice else "Put one stone from the bag on the tray."
     return Moment(stage="called", headline="Try a hunt", text=text, hint=_boast(table))
 
 
-def _throw(visit: Visit, call: CallView, verb: str) -> Moment:
+def _throw(visit: Visit, call: CallView, dice: bool) -> Moment:
     left = visit.hunt.throws_left
-    text = f"{call.actor} throws a spear at the mammoth."
-    if left == THROWS:
-        text = f"A wounded mammoth is stuck in a bog. {call.actor} throws first."
+    scene = "A mammoth in a bog!" if left == THROWS else f"{call.actor} throws a spear."
+    text = f"{scene} {call.need} {'even dice' if dice else 'Sunstones'} will wound it."
     hint = "Last throw" if left == 1 else f"{left} throws left"
-    return Moment(stage="called", headline=f"{verb} {call.draw}", text=text, hint=hint)
+    return Moment(stage="called", headline=f"{'Roll' if dice else 'Draw'} {call.draw}", text=text, hint=hint)
 
 
 def _boast(table: Draft) -> str:

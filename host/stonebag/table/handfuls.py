@@ -1,6 +1,7 @@
 """The life of a handful, from its first stone until the tray is clear."""
 
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from stonebag.journal.records import ArmedCall, Counts, Entry, Handful, Problem, Source
@@ -32,9 +33,17 @@ def settle(draft: Draft, command: HandfulSettled) -> None:
         _grow(draft, lying, sighting)
     elif sighting.stones.total or sighting.doubt:
         handful = _record(draft, sighting, "camera")
+        if sighting.doubt is Doubt.MOVED and lying and draft.get(Handful, lying.handful).secret:
+            _keep_secret(draft, handful)
         most_seen = 0 if sighting.doubt else sighting.stones.total
         draft.scene.lying = Lying(command.number, handful.id, sighting, most_seen)
         draft.scene.spotlight, draft.scene.leftover, draft.growing = None, None, handful.id
+
+
+def _keep_secret(draft: Draft, handful: Handful) -> None:
+    """These may be a secret draw's stones, which somebody has only nudged."""
+    if handful.entry:
+        draft.edit(draft.get(Entry, handful.entry), secret=True)
 
 
 def clear(draft: Draft, command: TrayCleared) -> None:
@@ -45,6 +54,11 @@ def see_phase(draft: Draft, command: TrayPhase) -> None:
     draft.scene.phase = command.phase
     if command.phase == "empty":
         draft.scene.leftover = None
+    elif command.phase == "leftover":  # as when a cloth is lifted from a secret draw
+        seen = (
+            one.id for one in islice(draft.scan(Handful, Span(backwards=True)), 20) if one.source == "camera"
+        )
+        draft.scene.leftover = next(seen, None)
 
 
 def enter(draft: Draft, command: EnterDraw) -> None:

@@ -7,6 +7,7 @@ from stonebag.chronicle.reading import Chronicle
 from stonebag.journal.shelf import Span
 from stonebag.panel.render import render
 from stonebag.table.commands import TrayPhase, WriteNote
+from stonebag_vision.reading import Doubt
 from tests.host.tables import Play
 
 
@@ -84,3 +85,15 @@ def test_secret_notes_and_actions_are_not_even_listed(play):
     play.do(WriteNote("The stranger lies.", secret=True))
     assert play.table.views.players.recent == ()
     assert not any("tranger" in text for text in all_that_players_get(play))
+
+
+def test_secret_stones_that_are_nudged_or_uncovered_stay_secret(play):
+    play.call(difficulty="easy", secret=True)
+    play.see(1, 1)
+    play.handful += 1
+    play.see(1, 1, Doubt.MOVED)
+    players = play.table.views.players
+    assert (players.veiled, players.moment.draw.sun, players.moment.draw.picture) == (True, None, None)
+    play.clear()
+    play.do(TrayPhase("leftover"))
+    assert play.table.views.players.veiled

@@ -6,8 +6,10 @@ import re
 
 from stonebag.links.report import report_of, totals_of
 from stonebag.panel.render import render
+from stonebag.panel.screens import Notice
 from stonebag.table.commands import HandfulSettled, Sighting
 from stonebag.web import STATIC
+from stonebag_hardware.panels.panel import Press
 from stonebag_rules.bag import Stones
 from tests.host.links.discord import Channel
 from tests.host.readers import running_reader, server_events, wait_for
@@ -86,3 +88,13 @@ def test_nothing_that_a_stranger_sees_depends_on_a_secret_and_nothing_can_be_wri
             walks.append(walk(reader, channel))
     assert len(walks[0]) > 150
     assert [where for where in walks[0] if walks[0][where] != walks[1][where]] == []
+
+
+def test_the_booth_locks_the_buttons(mock_reader):
+    mock_reader.do("POST", "draws", {"sun": 1, "earth": 0})
+    opened, panel = mock_reader.do("PUT", "booth", {"open": True}), mock_reader.station.panel
+    for button, held in itertools.product(("confirm", "talent", "easier", "harder"), (True, False)):
+        panel.press(Press(button, held))
+        wait_for(panel._presses.empty, "the press to be taken")
+        assert panel._controller._screen is None or isinstance(panel._controller._screen, Notice)
+    assert mock_reader.view()["seq"] == opened["seq"]

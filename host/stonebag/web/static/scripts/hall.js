@@ -5,6 +5,7 @@ import { stones } from "./ui/stones.js";
 import { counted, dotted } from "./words.js";
 
 const ASK_MS = 500;
+const ROOMY = 12;
 const FAULTS = {
   camera: "Camera trouble",
   panel: "Panel trouble",
@@ -51,6 +52,8 @@ function tile(table) {
 }
 
 function paint({ tables, online, tonight, totals, trouble }) {
+  // A big hall must still fit on one screen.
+  document.documentElement.style.setProperty("--scale", Math.min(1, Math.sqrt(ROOMY / (tables.length || 1))));
   const offline = tables.length - online;
   fill({
     warnings: trouble && element("p", { class: "warning" }, trouble),

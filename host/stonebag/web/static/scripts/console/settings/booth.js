@@ -11,7 +11,7 @@ export function boothCard({ booth: day, moment }) {
     "section",
     { class: "card stack", key: "booth", "aria-label": "The booth" },
     element("h2", {}, "The booth is open"),
-    element("p", {}, `${moment.headline}. ${moment.text}`),
+    element("p", {}, moment.text),
     quiet(dotted(`${counted(day.visitors, "visitor")} today`, `${counted(day.wins, "mammoth")} felled`)),
     grid(
       linkButton("Booth screen", "/booth"),
