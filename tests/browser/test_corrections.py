@@ -25,6 +25,7 @@ def test_a_draw_is_given_to_another_hunter_overruled_and_voided(cameraless, gm):
     assert hunter(cameraless, "Bo")["tough"] == 3
     tap(gm, "Fix")
     tap(gm.get_by_role("group", name="Overrule: hits dealt"), "1")
+    expect(sheet(gm)).to_have_count(0)
     expect(tough(button(gm, "Wolf"), 1, 2)).to_be_visible()
     tap(gm, "Fix")
     finish(gm, "Void")

@@ -79,10 +79,10 @@ def test_a_totem_table_loads_no_other_game(cameraless, gm):
         assert "aegypt" not in loaded
 
 
-def test_the_display_and_the_console_give_way_to_the_booth(cameraless, open_page, gm):
-    tv = open_page(cameraless, "/table", gm=False)
-    open_tab(gm, "Play")
-    cameraless.do("PUT", "booth", {"open": True})
+def test_the_display_and_the_console_give_way_to_the_booth(reader, open_page):
+    tv = open_page(reader, "/table", gm=False)
+    gm = open_page(reader, "/gm")
+    reader.do("PUT", "booth", {"open": True})
     expect(tv).to_have_url("/booth#table")
     expect(button(gm, "Average")).to_have_count(0)
     tap(gm, "Close the booth")
