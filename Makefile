@@ -26,8 +26,8 @@ bench: .venv/installed build/plantcv/installed
 # Renders the training scenes and fits both networks: about an hour and a half on two cores.
 TRAIN := PYTHONPATH=vision OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 build/training/bin/python -m
 networks: build/training/installed
-	$(TRAIN) training.scenes build/scenes 0 10000
-	$(TRAIN) training.fit finder build/scenes 15000 vision/stonebag_vision/models/finder.onnx
+	$(TRAIN) training.scenes build/scenes 0 13000
+	$(TRAIN) training.fit finder build/scenes 10000 vision/stonebag_vision/models/finder.onnx
 	$(TRAIN) training.fit inspector build/scenes 20000 vision/stonebag_vision/models/inspector.onnx
 
 .venv/installed: pyproject.toml

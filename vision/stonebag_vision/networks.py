@@ -42,7 +42,7 @@ class Networks:
     def __init__(self) -> None:
         self._inspector = _load("inspector")
         # Setting a network up for another size costs more than running it, so keep one for each recent size.
-        self._finder_for = lru_cache(maxsize=3)(lambda _size: _load("finder"))
+        self._finder_for = lru_cache(maxsize=4)(lambda _size: _load("finder"))
 
     def find(self, picture: Picture, empty: Picture | None) -> Maps:
         height, width = picture.shape[:2]

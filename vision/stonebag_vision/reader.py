@@ -10,7 +10,7 @@ from stonebag_vision.reading import Doubt, Kind, Outline, Picture, Reading, Ston
 from stonebag_vision.scene import Scene, examine
 from stonebag_vision.things import Thing
 
-_CLEARLY_A_STONE = 0.6
+_PERHAPS_A_STONE = 0.25  # training shows far more intruders than a table does
 _CLEAR_FACE = 0.85
 
 
@@ -58,7 +58,7 @@ class Reader:
         playable = [
             thing
             for thing in scene.things
-            if thing.chance("stone") + coins * thing.chance("coin") > _CLEARLY_A_STONE * thing.presence
+            if thing.chance("stone") + coins * thing.chance("coin") > _PERHAPS_A_STONE * thing.presence
         ]
         others = [_stone(scene, thing, "other") for thing in scene.things if thing not in playable]
         known_surface = self.profile.surface if self.profile else scene.empty_surface or scene.tray.surface

@@ -15,15 +15,11 @@ _MOST_PIXELS = 800 * 600
 _SMALL, _BEST, _LARGE = 6.0, 10.5, 21.0
 
 
-def _is_plain(thing: Thing) -> bool:
-    return thing.presence > 0.95 and thing.fuzziness < 0.15 and thing.spot.strength > 0.65
-
-
 def _with_large(found: Survey, large: list[Thing], dice: bool) -> Survey:
     """Seen from too close, a large thing falls apart into patches or pips: put the whole in their place."""
     for whole in large:
         parts = [thing for thing in found.things if thing.share_within(whole) > 0.6]
-        plain = [part for part in parts if _is_plain(part)]
+        plain = [part for part in parts if part.is_plain]
         if any(whole.share_within(part) > 0.75 for part in plain) and len(parts) == 1:
             continue
         if whole.sort == "die":
@@ -48,12 +44,17 @@ def survey(networks: Networks, picture: Picture, empty: Picture | None, dice: bo
     found = survey_at(networks, picture, empty, zoom)
     large: list[Thing] = []
     if empty is None or any(thing.radius * zoom > _LARGE for thing in found.things + found.maybes):
-        afar = survey_at(networks, picture, None, zoom / 3, least_radius=0.8 * _LARGE / zoom)
-        large = [thing for thing in afar.things if thing.radius * zoom > _LARGE and thing.fuzziness < 0.3]
+        for shrink, least_radius in ((3, _LARGE / zoom), (6, 2.2 * _LARGE / zoom)):
+            afar = survey_at(networks, picture, None, zoom / shrink, 0.8 * least_radius)
+            large += [
+                thing
+                for thing in afar.things
+                if thing.radius > least_radius and thing.fuzziness < 0.3 and thing.sort != "foreign"
+            ]
         found = _with_large(found, large, dice)
     if not found.things and empty is None and closest > 1.5 * zoom:
         closer = survey_at(networks, picture, None, min(closest, 1.0))
-        if any(map(_is_plain, closer.things)):
+        if any(thing.is_plain for thing in closer.things):
             found, zoom = closer, min(closest, 1.0)
     if found.things:
         typical = float(np.median([thing.radius for thing in found.things]))

@@ -91,7 +91,7 @@ def _on_tray(
         things.append(thing)
         if place == "edge" or min(thing.x, thing.y, width - thing.x, height - thing.y) < 0.8 * thing.radius:
             doubts.add(Doubt.EDGE)
-        if thing.fuzziness > 0.5:
+        if thing.fuzziness > 0.8 and thing.spot.strength < 0.7:
             doubts.add(Doubt.HEAP)
     if any(tray.place_of(thing) != "outside" for thing in found.tangled):
         doubts.add(Doubt.HEAP)

@@ -35,7 +35,9 @@ def _examine(networks: Networks, picture: Picture, spot: Spot) -> Thing:
 
 
 def _belief(thing: Thing) -> float:
-    return (thing.presence + min(1.0, thing.spot.strength / 0.7)) / 2
+    """Log-odds that something is there, from both networks."""
+    presence = np.clip(thing.presence, 0.01, 0.99)
+    return float(0.7 * np.log(presence / (1 - presence)) + 8 * (min(thing.spot.strength, 0.85) - 0.52))
 
 
 def _unexplained(maps: Maps, cell: tuple[float, float], things: list[Thing]) -> list[Spot]:
@@ -73,18 +75,19 @@ def survey_at(
 
     def consider(spots: list[Spot]) -> None:
         examined = [_examine(networks, picture, spot) for spot in spots if spot.radius >= least_radius]
-        for thing in sorted(examined, key=lambda thing: thing.fuzziness - _belief(thing)):
+        for thing in sorted(examined, key=lambda thing: 4 * thing.fuzziness - _belief(thing)):
             overlaps = [(thing.share_within(other), other.share_within(thing)) for other in things]
             most = max(overlaps, key=max, default=(0.0, 0.0))
             if max(most) > 0.45:
                 if thing.presence > 0.5 and thing.spot.strength > 0.5 and min(most) < 0.65:
                     tangled.append(thing)
-            elif _belief(thing) > 0.72 and thing.presence > 0.5:
+            elif _belief(thing) > 1.3 and thing.presence > 0.5:
                 things.append(thing)
-            elif _belief(thing) > 0.42 and thing.sort != "hand":
+            elif _belief(thing) > -0.6 and thing.sort != "hand":
                 maybes.append(thing)
 
     consider(find_spots(maps, cell))
     if not least_radius:
         consider(_unexplained(maps, cell, things + maybes))
+    maybes = [maybe for maybe in maybes if all(maybe.share_within(thing) < 0.45 for thing in things)]
     return Survey(maps, cell, things, maybes, tangled)

@@ -50,6 +50,11 @@ class Thing:
         return 1 - self.chance("nothing") - self.chance("hand")
 
     @property
+    def is_plain(self) -> bool:
+        """Both networks are sure that it is there, and of its outline."""
+        return self.presence > 0.95 and self.fuzziness < 0.15 and self.spot.strength > 0.7
+
+    @property
     def face_chances(self) -> Floats:
         return np.asarray(self.classes[-6:] / self.classes[-6:].sum(), np.float32)
 

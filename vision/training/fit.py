@@ -1,4 +1,7 @@
-"""Fits one network and writes it as ONNX: `python -m training.fit finder|inspector SCENES STEPS OUT`."""
+"""Fits one network and writes it as ONNX: `python -m training.fit finder|inspector SCENES STEPS OUT`.
+
+A further argument, the last step printed, takes up an interrupted run.
+"""
 
 import copy
 import sys
@@ -80,17 +83,21 @@ def main() -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
-    rng = np.random.default_rng(0)
+    checkpoint = Path(sys.argv[2], f"{name}.weights")
+    done = int(sys.argv[5]) if len(sys.argv) > 5 else 0
+    rng = np.random.default_rng(done)
     network: nn.Module = Finder() if name == "finder" else Inspector()
     batches = finder_batches(rng, scenes, 16) if name == "finder" else inspector_batches(rng, scenes, 96)
     loss_of = finder_loss if name == "finder" else inspector_loss
+    if done:
+        network.load_state_dict(torch.load(checkpoint))
     network = network.to(memory_format=torch.channels_last)
     hidden = {weight for weight in network.parameters() if weight.ndim > 1 and len(weight) >= 16}
     muon = OrthogonalMomentum([weight for weight in network.parameters() if weight in hidden])
     adam = torch.optim.AdamW([weight for weight in network.parameters() if weight not in hidden])
     running = 0.0
-    for step in range(1, steps + 1):
-        pace = min(step / 100, 1, (steps - step) / (0.7 * steps) + 0.01)
+    for step in range(done + 1, steps + 1):
+        pace = min((step - done) / 100, 1, (steps - step) / (0.75 * steps) + 0.01)
         adam.param_groups[0]["lr"] = 0.004 * pace
         inputs, *truths = (torch.from_numpy(part) for part in next(batches))
         loss = loss_of(network(inputs.contiguous(memory_format=torch.channels_last)), *truths)
@@ -103,7 +110,7 @@ def main() -> None:
             print(f"step {step}: loss {running / 500:.4f}", flush=True)
             running = 0.0
             export(network, inputs, out)
-            torch.save(network.state_dict(), Path(sys.argv[2], f"{name}.weights"))
+            torch.save(network.state_dict(), checkpoint)
 
 
 if __name__ == "__main__":

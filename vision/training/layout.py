@@ -30,11 +30,12 @@ def _turn(yaw: float, tilt: float = 0.0) -> Array:
     return np.asarray((cv2.Rodrigues(np.array([0, 0, yaw]))[0] @ about_y).T, np.float32)
 
 
-def _ground(rng: Random, radius: float) -> tuple[Array, Array | None, Array]:
+def _ground(rng: Random, radius: float, trying: bool) -> tuple[Array, Array | None, Array]:
     """The floor's colours, a rim if there is one, and where things may lie."""
-    floor, free = surfaces.any_surface(rng), np.ones((SIDE, SIDE), np.uint8)
+    floor = surfaces.stone_coloured(rng) if trying else surfaces.any_surface(rng)
+    free = np.ones((SIDE, SIDE), np.uint8)
     rim = None
-    if rng.random() < 0.55:
+    if rng.random() < (0.25 if trying else 0.55):
         half_width, half_depth = rng.uniform(130, 290), rng.uniform(120, 220)
         size = min(radius, 26)
         solid = shapes.tray_rim(
@@ -119,12 +120,35 @@ def _reaching_hand(rng: Random, radius: float) -> Placed:
     return Placed(hand, [(part @ _turn(heading) * finger + shift).astype(np.float32) for part in hand.parts])
 
 
-def random_layout(rng: Random) -> Layout:
+def _trying_handful(rng: Random, count: int) -> list[Thing]:
+    """Pebbles, some as round as coins, or else tokens that look like two things."""
+    style, wet = rng.random(), rng.random() < 0.25
+    if style < 0.14:
+        return [things.token(rng) for _ in range(count)]
+    handful = [things.stone(rng, True, rng.uniform(0.3, 1) * (style < 0.26), wet) for _ in range(count)]
+    for thing in handful:
+        thing.scale = float(np.exp(rng.normal(0, 0.22)))
+        if rng.random() < 0.3:
+            extent = np.ptp(thing.parts[0].reshape(-1, 3), axis=0)
+            thing.parts[0] = thing.parts[0] * (np.array([2, 1.9, 1.4]) / extent).astype(np.float32)
+    return handful + ([things.coin(rng)] if rng.random() < 0.2 else [])
+
+
+def dice_layout(rng: Random) -> Layout:
+    layout = random_layout(rng, False)
+    dice = [things.die(rng, *things.die_colours(rng), worn=True) for _ in range(14)]
+    layout.rim, layout.radius = None, rng.uniform(18, 32)
+    layout.placed = _scatter(rng, dice, layout.radius, np.ones((SIDE, SIDE), np.uint8))
+    return layout
+
+
+def random_layout(rng: Random, trying: bool) -> Layout:
     radius = rng.uniform(15, 29) if rng.random() < 0.7 else log_uniform(rng, 11, 75)
-    floor, rim, free = _ground(rng, radius)
+    radius = rng.uniform(16, 30) if trying else radius
+    floor, rim, free = _ground(rng, radius, trying)
     most = int(np.clip(9000 / radius**2, 2, 24))
     count = 0 if rng.random() < 0.04 else int(rng.integers(max(1, most // 4), most + 1))
-    placed = _scatter(rng, _handful(rng, count), radius, free)
-    if rng.random() < 0.2:
+    placed = _scatter(rng, (_trying_handful if trying else _handful)(rng, count), radius, free)
+    if rng.random() < (0.06 if trying else 0.2):
         placed.append(_reaching_hand(rng, radius))
     return Layout(floor, rim, (surfaces.wood, surfaces.plain)[rng.integers(2)](rng), placed, radius)

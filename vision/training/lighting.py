@@ -23,6 +23,7 @@ class Lighting:
     ambient: Array
     unevenness: Array  # passing shadows and pools of lamplight
     occlusion: float
+    bounce: float = 0.3
 
 
 def random_lighting(rng: Random) -> Lighting:
@@ -49,6 +50,19 @@ def random_lighting(rng: Random) -> Lighting:
         unevenness *= 1 - rng.uniform(0.2, 0.7) * shadow
     sky = ambient * np.exp(rng.normal(0, 0.08) * np.array([-1, 0, 1]))
     return Lighting(lamps, sky.astype(np.float32), unevenness, rng.uniform(0.25, 1))
+
+
+def side_lamp(rng: Random) -> Lighting:
+    """One low lamp in a dim room: each stone has a dark twin beside it."""
+    lighting = random_lighting(rng)
+    rise, bearing, ambient = np.radians(rng.uniform(25, 55)), rng.uniform(0, 6.3), rng.uniform(0.08, 0.35)
+    toward = np.array([np.cos(bearing) * np.cos(rise), np.sin(bearing) * np.cos(rise), np.sin(rise)])
+    tint = np.exp(rng.normal(0.1, 0.2) * np.array([-1, 0, 1])) * (1 - ambient) / toward[2] ** 0.8
+    position = (toward * rng.uniform(900, 2000) + (SIDE / 2, SIDE / 2, 0)).astype(np.float32)
+    lighting.lamps = [Lamp(position, tint.astype(np.float32), log_uniform(rng, 0.025, 0.14))]
+    lighting.ambient *= np.float32(ambient / lighting.ambient[1])
+    lighting.bounce = rng.uniform(0.03, 0.3)
+    return lighting
 
 
 @njit(cache=True, fastmath=True)
@@ -116,7 +130,7 @@ def shade(
     for sigma in (radius * 0.15, radius * 0.6):
         hollow += np.clip((_blurred(view.height, sigma) - view.height) / (radius * 0.9), 0, 0.6)
     open_sky = np.exp(-hollow * np.float32(1.6 * lighting.occlusion)) * (0.55 + 0.45 * normal[..., 2])
-    sideways = (1 - normal[..., 2]) * np.float32(0.3)
+    sideways = (1 - normal[..., 2]) * np.float32(lighting.bounce)
     bounce = paint[::16, ::16].mean((0, 1))
     light = paint * (open_sky[..., None] * lighting.ambient + sideways[..., None] * bounce)
     for lamp, seen in zip(lighting.lamps, shadows, strict=True):

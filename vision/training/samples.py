@@ -17,7 +17,7 @@ from stonebag_vision.inputs import (
     window,
 )
 
-from . import things
+from . import FIRST_TRYING_SEED, things
 from .noise import SIDE, Array, Random, log_uniform
 
 Scene = tuple[bytes, bytes, bytes, list[int]]
@@ -27,7 +27,11 @@ _LEVELS = np.arange(256, dtype=np.float32)[:, None] / 255
 
 
 def load_scenes(folder: Path) -> list[Scene]:
-    return [scene for path in sorted(folder.glob("*.scenes")) for scene in pickle.loads(path.read_bytes())]
+    """The trying scenes are listed three times, to be drawn more often."""
+    scenes: list[Scene] = []
+    for path in sorted(folder.glob("*.scenes")):
+        scenes += pickle.loads(path.read_bytes()) * (3 if int(path.stem) >= FIRST_TRYING_SEED else 1)
+    return scenes
 
 
 def _decode(data: bytes) -> Array:
@@ -66,16 +70,16 @@ def _finder_truth(owners: Array, labels: list[int]) -> Array:
 
 
 def finder_batches(rng: Random, scenes: list[Scene], size: int) -> Iterator[Batch]:
-    kept: dict[int, list[Array]] = {}
+    kept: dict[bytes, list[Array]] = {}
 
     def parts(index: int) -> list[Array]:
-        if index not in kept:
-            picture, empty, owners, labels = scenes[index]
+        picture, empty, owners, labels = scenes[index]
+        if picture not in kept:
             whole = (_decode(picture), _decode(empty), _finder_truth(_decode(owners), labels))
-            kept[index] = [
+            kept[picture] = [
                 cv2.resize(part, (_KEPT_SIDE, _KEPT_SIDE), interpolation=cv2.INTER_AREA) for part in whole
             ]
-        return kept[index]
+        return kept[picture]
 
     def cut(source: Array, placing: Array) -> Array:
         flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
@@ -130,7 +134,7 @@ def _spots(
             loose = rng.random() < 0.2
             dx, dy = rng.normal(0, 0.35 if loose else 0.1, 2) * radius
             yield x + dx, y + dy, radius * np.exp(rng.normal(0, 0.28 if loose else 0.1))
-        if rng.random() < 0.1:  # beside it, where its shadow may be
+        if rng.random() < 0.2:  # beside it, where its shadow may be
             angle = rng.uniform(0, 6.3)
             yield (
                 x + 1.6 * radius * np.cos(angle),
@@ -159,7 +163,7 @@ def inspector_batches(rng: Random, scenes: list[Scene], size: int) -> Iterator[B
             encoded, _, encoded_owners, labels = scenes[rng.integers(len(scenes))]
             picture, owners = _decode(encoded), _decode(encoded_owners)
             if rng.random() < 0.15:
-                squeezed = (SIDE, int(SIDE * rng.uniform(0.72, 1)))
+                squeezed = (SIDE, int(SIDE * rng.uniform(0.65, 1)))
                 picture = cv2.copyMakeBorder(
                     cv2.resize(picture, squeezed), 0, SIDE - squeezed[1], 0, 0, cv2.BORDER_REPLICATE
                 )

@@ -8,9 +8,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from . import things
-from .layout import Layout, random_layout
-from .lighting import Lighting, random_lighting, shade
+from . import FIRST_DICE_SEED, FIRST_TRYING_SEED, things
+from .layout import Layout, dice_layout, random_layout
+from .lighting import Lighting, random_lighting, shade, side_lamp
 from .noise import SIDE, Array, Random, field, log_uniform, mix, solid_noise
 from .raster import Canvas, normals
 
@@ -87,7 +87,9 @@ def _photograph(rng: Random, light: Array, camera: Camera) -> bytes:
 def render(seed: int) -> tuple[bytes, bytes, bytes, list[int]]:
     """A scene and its empty tray as JPEGs, a PNG of who owns each pixel, and each owner's label."""
     rng = np.random.default_rng(seed)
-    layout, lighting = random_layout(rng), random_lighting(rng)
+    trying, dice = FIRST_TRYING_SEED <= seed < FIRST_DICE_SEED, seed >= FIRST_DICE_SEED
+    layout = dice_layout(rng) if dice else random_layout(rng, trying)
+    lighting = side_lamp(rng) if trying and rng.random() < 0.75 else random_lighting(rng)
     height = rng.uniform(550, 1300)
     under = SIDE / 2 + rng.normal(0, rng.choice([0.1, 0.2, 0.33]), 2).clip(-0.55, 0.55) * height
     blur = log_uniform(rng, 0.55, 1.3) if rng.random() < 0.9 else rng.uniform(0.05, 0.11) * layout.radius
@@ -98,7 +100,7 @@ def render(seed: int) -> tuple[bytes, bytes, bytes, list[int]]:
         log_uniform(rng, 0.06, 0.45),
         rng.uniform(0.85, 1.3),
     )
-    if rng.random() < 0.1:
+    if rng.random() < (0.3 if dice else 0.1) and not trying:
         camera.halo = rng.uniform(0.05, 0.14) * layout.radius
         lighting.occlusion *= rng.random()
         for lamp in lighting.lamps:

@@ -112,6 +112,14 @@ def any_surface(rng: Random) -> Array:
     return makers[rng.choice(7, p=(0.13, 0.2, 0.19, 0.1, 0.22, 0.08, 0.08))](rng)
 
 
+def stone_coloured(rng: Random) -> Array:
+    """Surfaces on which a pebble, or its shadow, is hardest to make out."""
+    style = rng.random()
+    if style < 0.25:
+        return _tinted(_muted(rng), 0.04 * field(rng, 1.5) + rng.uniform(0, 0.08) * clouds(rng, 60))
+    return (wood if style < 0.6 else mottled if style < 0.75 else checked if style < 0.92 else felt)(rng)
+
+
 def add_wear(rng: Random, picture: Array) -> None:
     """Scratches, creases, crumbs and paper labels: all of them belong to the surface."""
     typical = picture[::16, ::16].mean((0, 1))

@@ -146,17 +146,24 @@ def die_colours(rng: Random) -> tuple[Array, Array]:
     )
 
 
-def die(rng: Random, body: Array, pip: Array) -> Thing:
+def die(rng: Random, body: Array, pip: Array, worn: bool = False) -> Thing:
     top = int(rng.integers(1, 7))
     front = int(rng.choice([n for n in range(1, 7) if n not in (top, 7 - top)]))
     side = int(rng.choice([n for n in range(1, 7) if n not in (top, 7 - top, front, 7 - front)]))
-    pitch = rng.uniform(0.42, 0.56)
+    pitch = rng.uniform(0.36 if worn else 0.42, 0.56)
+    pip = pip + (body - pip) * (rng.uniform(0, 0.75) ** 2 if worn else 0)
     size = min(rng.uniform(0.11, 0.25), pitch * 0.46)
 
     def paint(points: Array) -> Array:
         painted = body * np.exp(rng.uniform(0, 0.45) ** 2 * solid_noise(rng, points, 2.5))[:, None]
         if rng.random() < 0.2:
             painted = mix(painted, body * 0.4, solid_noise(rng, points, 7) - 2)
+        for _ in range(rng.integers(0, 5) if worn else 0):  # chips and dirt, smaller than a pip
+            away = np.linalg.norm((points[:, :2] - rng.uniform(-0.85, 0.85, 2)) * rng.uniform(0.6, 1.4, 2), axis=1)
+            painted = mix(painted, body * rng.uniform(0.1, 0.6), (size * rng.uniform(0.2, 0.55) - away) / 0.05 + 0.5)
+        if worn and rng.random() < 0.3:  # a round face that catches the light
+            face = (np.hypot(points[:, 0], points[:, 1]) < 0.92) & (points[:, 2] > 0.75)
+            painted[face] += rng.uniform(0.02, 0.12)
         for axis, value in enumerate((side, front, top)):
             on_face = np.delete(points, axis, 1) * (1, rng.choice([-1, 1]))
             for sign, number in ((1, value), (-1, 7 - value)):
@@ -172,6 +179,8 @@ def die(rng: Random, body: Array, pip: Array) -> Thing:
         return np.asarray(painted)
 
     solid = shapes.rounded_box(log_uniform(rng, 4.5, 22))
+    if worn and rng.random() < 0.5:  # corners turned on a lathe
+        solid *= np.minimum(1, rng.uniform(1.36, 1.5) / np.linalg.norm(solid, axis=2, keepdims=True))
     return Thing(DIE + top - 1, [solid], paint, rng.uniform(0.1, 0.9), scale=0.88)
 
 
