@@ -12,6 +12,7 @@ from stonebag.journal import backups
 from stonebag.journal.journal import Journal
 from stonebag.journal.opening import is_damage
 from stonebag.journal.pictures import ROOM_FOR_THE_JOURNAL, is_nearly_full
+from stonebag.runtime import memory
 from stonebag.table.commands import Command, Warn
 
 ROUND_SECONDS = 1
@@ -46,6 +47,7 @@ class Housekeeper:
         while not self._stopping.wait(ROUND_SECONDS):
             try:
                 self.do_round()
+                memory.give_back_what_is_free()
             except Exception:
                 log.exception("The data folder could not be tidied")
 

@@ -15,7 +15,7 @@ from stonebag.errors import InputError
 from stonebag.files import write_atomically
 from stonebag.journal.journal import Journal
 from stonebag.journal.opening import damaged
-from stonebag.runtime import network
+from stonebag.runtime import memory, network
 from stonebag.runtime.demo_story import hunting_story, muster
 from stonebag.runtime.station import Station
 from stonebag.runtime.virtual_bag import VirtualBag
@@ -47,6 +47,7 @@ class Reader:
 @contextlib.contextmanager
 def open_reader(settings: Settings, *, demo: bool = False) -> Iterator[Reader]:
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
+    memory.share_one_heap()
     with contextlib.ExitStack() as stack:
         listener = stack.enter_context(network.listen(settings.host, settings.port))
         port = listener.getsockname()[1]

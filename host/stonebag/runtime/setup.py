@@ -6,11 +6,9 @@ import cv2
 import numpy as np
 
 from stonebag.runtime.eye import Glimpse
-from stonebag.runtime.photo_process import decode_photo
-from stonebag.runtime.snapshots import sighting
+from stonebag.runtime.photo_process import decode_photo, read_photo
 from stonebag.runtime.tuning import Corners, Tuning, TuningFiles
 from stonebag.table.commands import Conflict, Refused, Sighting
-from stonebag_vision.reader import Reader
 from stonebag_vision.reading import Outline, Picture, Point
 from stonebag_vision.teaching import TeachingError, teach_from_pictures, teach_from_points
 
@@ -91,5 +89,5 @@ class Setup:
         self._files.set_profile(None)
 
     def read_photo(self, photo: bytes) -> Sighting:
-        picture, tuning = decode_photo(photo).picture, self.tuning()
-        return sighting(picture, Reader(tuning.profile, dice=tuning.dice).read(picture))
+        tuning = self.tuning()
+        return read_photo(photo, tuning.profile, tuning.dice)
