@@ -4,7 +4,6 @@ import secrets
 from dataclasses import replace
 
 from stonebag.journal.records import Counts, Entry, Handful
-from stonebag.journal.shelf import Span
 from stonebag.table import campaigns, handfuls
 from stonebag.table.commands import Amend, Confirm, Conflict, Refused, SetTable
 from stonebag.table.draft import Draft
@@ -76,8 +75,6 @@ def _set_bag(draft: Draft, handful: Handful) -> None:
 
 
 def _set_counts(draft: Draft, handful: Handful, stones: Stones) -> None:
-    if handful.problem and handful.entry:
-        _check_not_redrawn(draft, draft.get(Entry, handful.entry))
     first = Counts(sun=handful.sun, earth=handful.earth)
     if (stones.sun, stones.earth) != (first.sun, first.earth) or not stones.total:
         handfuls.check_possible(stones, handful.bag, counting=handful.purpose == "count")
@@ -85,17 +82,6 @@ def _set_counts(draft: Draft, handful: Handful, stones: Stones) -> None:
     draft.edit(handful, doubt=None, problem=None, accepted=True)
     if draft.scene.lying and draft.scene.lying.handful == handful.id:
         draft.scene.lying = replace(draft.scene.lying, fixed=True, extra=None)
-
-
-def _check_not_redrawn(draft: Draft, entry: Entry) -> None:
-    """One call must not count twice."""
-    if not entry.called:
-        return
-    for later in draft.scan(Entry, Span(night=entry.night, after=entry.id)):
-        if later.call_id == entry.call_id and later.status == "counted":
-            raise Conflict(
-                "That call was drawn for again: void the later draw first, if this one should stand."
-            )
 
 
 def _set_void(draft: Draft, handful: Handful | None, entry: Entry | None, void: bool) -> None:

@@ -117,8 +117,9 @@ class Draft(Overlay):
 
     @property
     def on_tray(self) -> Handful | None:
-        """The handful that lies there, unless it is void or another campaign's."""
-        handful = self.get(Handful, self.scene.lying.handful) if self.scene.lying else None
+        """The handful that lies there, unless it is void, superseded or another campaign's."""
+        lying = self.scene.lying
+        handful = self.get(Handful, lying.handful) if lying and not lying.superseded else None
         return handful if handful and not handful.void and handful.campaign == self.campaign.id else None
 
     def named(self, kind: type[R], id: int, noun: str) -> R:
@@ -164,6 +165,13 @@ class Draft(Overlay):
         on_tray = lying and (lying.id == self.handful or (self.entry and lying.entry == self.entry))
         self.scene.spotlight = None if on_tray else Spotlight(self.clock.seconds(), self.entry, self.handful)
 
-    def fix_lying(self) -> None:
-        if self.scene.lying:
-            self.scene.lying = replace(self.scene.lying, fixed=True)
+    @property
+    def tray_holds_a_secret(self) -> bool:
+        lying = self.scene.lying
+        return any(
+            id and self.get(Handful, id).secret for id in (lying and lying.handful, self.scene.leftover)
+        )
+
+    def fix_lying(self, *, superseded: bool = False) -> None:
+        if lying := self.scene.lying:
+            self.scene.lying = replace(lying, fixed=True, superseded=superseded or lying.superseded)

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from stonebag.journal.records import ArmedCall, Counts, Entry, Handful, Problem, Source
-from stonebag.journal.shelf import Span
+from stonebag.journal.shelf import Shelf, Span
 from stonebag.table.commands import (
     Conflict,
     EnterDraw,
@@ -33,7 +33,7 @@ def settle(draft: Draft, command: HandfulSettled) -> None:
         _grow(draft, lying, sighting)
     elif sighting.stones.total or sighting.doubt:
         handful = _record(draft, sighting, "camera")
-        if sighting.doubt is Doubt.MOVED and lying and draft.get(Handful, lying.handful).secret:
+        if sighting.doubt is Doubt.MOVED and draft.tray_holds_a_secret:
             _keep_secret(draft, handful)
         most_seen = 0 if sighting.doubt else sighting.stones.total
         draft.scene.lying = Lying(command.number, handful.id, sighting, most_seen)
@@ -55,10 +55,17 @@ def see_phase(draft: Draft, command: TrayPhase) -> None:
     if command.phase == "empty":
         draft.scene.leftover = None
     elif command.phase == "leftover":  # as when a cloth is lifted from a secret draw
-        seen = (
-            one.id for one in islice(draft.scan(Handful, Span(backwards=True)), 20) if one.source == "camera"
-        )
-        draft.scene.leftover = next(seen, None)
+        draft.scene.leftover = secret_left_over(draft)
+
+
+def secret_left_over(records: Shelf) -> int | None:
+    """Stones of unknown origin may be the camera's last handful, or any that was typed in since."""
+    for handful in islice(records.scan(Handful, Span(backwards=True)), 20):
+        if handful.secret:
+            return handful.id
+        if handful.source == "camera":
+            break
+    return None
 
 
 def enter(draft: Draft, command: EnterDraw) -> None:
@@ -165,8 +172,11 @@ def _record(draft: Draft, sighting: Sighting, source: Source, key: str | None = 
 def _record_off_tray(draft: Draft, sighting: Sighting, source: Source, key: str | None) -> None:
     lying = draft.on_tray
     if lying and lying.problem:
-        draft.fix_lying()  # this draw stands in for it, so spreading those stones must not make a second
-    _record(draft, sighting, source, key)
+        draft.fix_lying(superseded=True)  # neither spreading those stones nor a call may make a second draw
+    handful = _record(draft, sighting, source, key)
+    is_secret = handful.entry and draft.get(Entry, handful.entry).secret
+    if is_secret and draft.scene.phase not in (None, "empty"):
+        draft.scene.leftover = handful.id  # it may be typed because the camera could not read it
     draft.spotlight()
 
 

@@ -1,9 +1,10 @@
 """Records as one audience may see them. This is the only place where secrets are taken out."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
 
-from stonebag.journal.records import ArmedCall, Campaign, Desk, Entry, Event, Handful, Night
-from stonebag.journal.shelf import Overlay, Shelf
+from stonebag.journal.records import ArmedCall, Campaign, Desk, Entry, Event, Handful, Night, state_tag
+from stonebag.journal.shelf import Overlay, Shelf, Span
 from stonebag.table.view import CallView, CampaignView, DrawView, EntryView, EventView, NightView
 from stonebag_rules.ruleset import Call
 
@@ -113,7 +114,6 @@ class Presenter:
         ids = {record.id for record in event.writes if isinstance(record, Handful)}
         ids |= {id for entry in written for id in entry.handfuls}
         handfuls = (then.records.get(Handful, id) for id in sorted(ids))
-        armed = next((record.call for record in event.writes if isinstance(record, Desk)), None)
         entries = tuple(then.entry(entry) for entry in written if then.lists(entry))
         return EventView(
             seq=event.seq,
@@ -122,10 +122,29 @@ class Presenter:
             at=event.at,
             campaign=event.campaign,
             night=event.night,
-            call=self.armed(armed) if armed and event.type == "call" and not armed.offered else None,
+            call=self._call_made_in(event),
             draws=tuple(then.draw(handful) for handful in handfuls if then.lists_draw(handful)),
             entries=entries,
         )
+
+    def _call_made_in(self, event: Event) -> CallView | None:
+        armed = next((record.call for record in event.writes if isinstance(record, Desk)), None)
+        if armed is None or event.type != "call" or armed.offered:
+            return None
+        if not self.gm and self._was_drawn_in_secret(armed, event):
+            return CallView(id=armed.id, secret=True)
+        return self.armed(armed)
+
+    def _was_drawn_in_secret(self, armed: ArmedCall, event: Event) -> bool:
+        """A call's own event cannot know that its draw will be made secret later."""
+        records = self.records
+        ids = range(1, records.next_id(Entry))
+        older = bisect_right(ids, event.seq, key=lambda id: records.get(Entry, id).events[0])
+        for entry in records.scan(Entry, Span(tag=state_tag(event.campaign), after=older)):
+            # A late call or a correction gives an entry another call's number, but leaves it its note.
+            if entry.called and (entry.secret or entry.status == "counted" or entry.call_id != armed.id):
+                return entry.secret
+        return False
 
 
 def call_view(call: Call, id: int | None, secret: bool, note: str | None, offered: bool = False) -> CallView:

@@ -18,6 +18,7 @@ class Lying:
     sighting: Sighting
     most_seen: int = 0  # in any sure reading
     fixed: bool = False  # the GM has had a say, so the camera no longer amends it
+    superseded: bool = False  # another draw stands in for it, so these stones only wait to be cleared
     extra: Sighting | None = None  # with stones that came after the outcome had locked
 
 
@@ -46,7 +47,7 @@ class Scene:
     mode_used: float = 0
     phase: Phase | None = None
     lying: Lying | None = None
-    leftover: int | None = None  # the last handful before a restart, until the tray is seen to be clear
+    leftover: int | None = None  # a secret handful whose stones may lie there, until the tray is seen clear
     spotlight: Spotlight | None = None
     visit: Visit | None = None  # None unless the booth is open
     dice: bool = False  # --dice, which outranks the campaign's setting

@@ -15,8 +15,8 @@ from stonebag.errors import InputError
 from stonebag.explain import explain
 from stonebag.journal.journal import Journal
 from stonebag.journal.records import Campaign, Desk, Entry, Event, Handful, Record, Seat, Tracked
-from stonebag.journal.shelf import Span
 from stonebag.table import booth, calling, campaigns, commands, corrections, handfuls, history
+from stonebag.table.answers import answer_once
 from stonebag.table.commands import Command, Refused
 from stonebag.table.draft import Draft
 from stonebag.table.presenter import Presenter
@@ -68,8 +68,7 @@ class Table:
         self, journal: Journal, games: Mapping[str, RuleSet], clock: Clock, *, dice: bool = False
     ) -> None:
         self.journal, self.games, self.clock = journal, games, clock
-        last = journal.records.first(Handful, Span(backwards=True))
-        self._scene = Scene(dice=dice, leftover=last.id if last else None)
+        self._scene = Scene(dice=dice, leftover=handfuls.secret_left_over(journal.records))
         self._viewers = Viewer(journal, gm=True), Viewer(journal, gm=False)
         self._last_played: float | None = None
         self._handlers: dict[type[Command], Callable[[Draft, Any], None]] = {
@@ -125,6 +124,7 @@ class Table:
             (booth.handler_for(draft, command) or self._handlers[type(command)])(draft, command)
             if draft.records or isinstance(command, commands.OpenCampaign | commands.SetTable):
                 rework(draft)
+                answer_once(draft)
                 calling.refresh_call(draft)
                 update_tallies(draft)
                 history.remember(draft)

@@ -3,7 +3,7 @@
 from itertools import islice
 
 from stonebag.journal.journal import Journal
-from stonebag.journal.records import Entry, Handful, UndoStep
+from stonebag.journal.records import Entry, UndoStep
 from stonebag.journal.shelf import Span
 from stonebag.table import booth_moments, moments
 from stonebag.table.draft import Draft
@@ -94,6 +94,5 @@ class Viewer:
 
 
 def _veiled(table: Draft) -> bool:
-    scene, armed = table.scene, None if table.scene.visit else table.desk.call
-    lying = scene.lying.handful if scene.lying else scene.leftover
-    return bool(armed and armed.secret) or bool(lying and table.get(Handful, lying).secret)
+    armed = None if table.scene.visit else table.desk.call
+    return bool(armed and armed.secret) or table.tray_holds_a_secret

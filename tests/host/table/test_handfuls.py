@@ -86,7 +86,7 @@ def test_the_gm_can_accept_too_many(play):
 def test_a_call_that_was_drawn_again_cannot_count_twice(play):
     play.muster("wolf")
     first, again = play.draw(2, 0), play.draw(1, 0)
-    with pytest.raises(Conflict, match="void the later draw"):
+    with pytest.raises(Conflict, match="void that one first"):
         play.do(Confirm(first.id))
     play.amend(again, void=True)
     play.do(Confirm(first.id))

@@ -185,6 +185,17 @@ class AnyNight(RuleBasedStateMachine):
                 assert entry.secret == handful.secret
 
     @invariant()
+    def no_call_counts_twice(self):
+        answered = [
+            entry.call_id for entry in self.every(Entry) if entry.called and entry.status == "counted"
+        ]
+        assert len(answered) == len(set(answered))
+
+    @rule(back=back)
+    def confirm_a_draw(self, back):
+        self.attempt(lambda: self.play.do(commands.Confirm(len(self.every(Handful)) - back)))
+
+    @invariant()
     def the_tallies_add_up(self):
         draws = list(self.play.chronicle.draws(Span()))
         for night in self.every(Night):

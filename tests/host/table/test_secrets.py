@@ -97,3 +97,34 @@ def test_secret_stones_that_are_nudged_or_uncovered_stay_secret(play):
     play.clear()
     play.do(TrayPhase("leftover"))
     assert play.table.views.players.veiled
+
+
+def test_secret_stones_that_are_nudged_after_a_restart_stay_secret(play):
+    play.call(difficulty="easy", secret=True)
+    play.see(1, 1)
+    play.enter(1, 0)
+    play.restart()
+    assert play.view.veiled
+    play.do(TrayPhase("leftover"))
+    play.see(1, 1, Doubt.MOVED)
+    assert (play.view.veiled, play.table.views.players.moment.draw.sun) == (True, None)
+
+
+@pytest.mark.parametrize("phase", ["moving", "leftover"])
+def test_secret_stones_that_the_camera_missed_stay_veiled_once_they_are_typed_in(play, phase):
+    play.call(secret=True)
+    play.do(TrayPhase(phase))
+    play.enter(1, 0)
+    assert play.view.veiled
+    play.do(TrayPhase("empty"))
+    assert not play.view.veiled
+
+
+def test_the_call_of_a_draw_made_secret_afterwards_is_withheld_from_the_past_events(play):
+    play.call(difficulty="easy", note="For the berries")
+    play.draw(1, 1)
+    play.call(difficulty="hard", note="For the traitor")
+    play.muster()
+    play.amend(play.draw(1, 1), secret=True)
+    seen = "".join(all_that_players_get(play))
+    assert [word in seen for word in ("berries", "traitor", "Hard")] == [True, False, False]
