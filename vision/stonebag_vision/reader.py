@@ -28,11 +28,12 @@ class Reader:
         self.profile, self.dice, self.corners = profile, dice, corners
         self._networks = Networks()
 
-    def read(self, picture: Picture, empty: Picture | None = None) -> Reading:
-        return self.judge(self.examine(picture, empty))
+    def read(self, picture: Picture, empty: Picture | None = None, *, live: bool = False) -> Reading:
+        return self.judge(self.examine(picture, empty, live=live))
 
-    def examine(self, picture: Picture, empty: Picture | None = None) -> Scene:
-        return examine(self._networks, picture, empty, self.corners, self.dice)
+    def examine(self, picture: Picture, empty: Picture | None = None, *, live: bool = False) -> Scene:
+        """A `live` frame, or one with an empty tray, shows a whole tray. Other photos may show anything."""
+        return examine(self._networks, picture, empty, self.corners, self.dice, empty is None and not live)
 
     def judge(self, scene: Scene) -> Reading:
         doubts = set(scene.doubts)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from stonebag_vision.networks import Networks
@@ -13,6 +14,20 @@ _USUAL_PIXELS = 320 * 240
 _MOST_PIXELS = 800 * 600
 # Radii in the finder's own pixels: it was fitted mostly to things between these, and is best in the middle.
 _SMALL, _BEST, _LARGE = 6.0, 10.5, 21.0
+_TRAY_SIZED = 0.1  # of the picture
+
+
+def _is_something_else(whole: Thing, plain: list[Thing], found: Survey, dice: bool) -> bool:
+    """From afar a tray passes for a stone or a die, a hand for a Sunstone, and a huddle for one rock."""
+    if whole.sort == "die":
+        return any(part.sort == "die" for part in plain) if dice else bool(plain)
+    covered = found.covered_by([whole]) > 0
+    if found.maps.hand[covered].mean() > 0.3:
+        return True
+    if covered.mean() > _TRAY_SIZED:
+        boxy = cv2.contourArea(whole.hull) > 0.88 * np.prod(cv2.minAreaRect(whole.hull)[1])
+        return bool(plain) or not whole.is_plain or bool(boxy and covered.mean() > 2 * _TRAY_SIZED)
+    return len(plain) > 1 and sum(part.radius**2 for part in plain) > 0.6 * whole.radius**2
 
 
 def _with_large(found: Survey, large: list[Thing], dice: bool) -> Survey:
@@ -22,29 +37,29 @@ def _with_large(found: Survey, large: list[Thing], dice: bool) -> Survey:
         plain = [part for part in parts if part.is_plain]
         if any(whole.share_within(part) > 0.75 for part in plain) and len(parts) == 1:
             continue
-        if whole.sort == "die":
-            # From afar, a tray of stones can pass for a die.
-            if plain and (not dice or any(part.sort == "die" for part in plain)):
-                continue
-        elif sum(part.radius**2 for part in plain) > 0.6 * whole.radius**2 and len(plain) > 1:
-            continue  # and a huddle of stones for one rock
+        if _is_something_else(whole, plain, found, dice):
+            continue
         things, maybes, tangled = (
             [thing for thing in group if thing.share_within(whole) <= 0.6]
             for group in (found.things, found.maybes, found.tangled)
         )
         tangled += plain if whole.sort != "die" and len(plain) > 1 else []
-        found = replace(found, things=[*things, whole], maybes=maybes, tangled=tangled)
+        maps = found.maps
+        if whole.sort == "die":  # ivory, seen from too close, passes for skin
+            near_die = cv2.dilate(found.covered_by([whole]), np.ones((15, 15), np.uint8))
+            maps = replace(maps, hand=maps.hand * (near_die == 0))
+        found = replace(found, maps=maps, things=[*things, whole], maybes=maybes, tangled=tangled)
     return found
 
 
-def survey(networks: Networks, picture: Picture, empty: Picture | None, dice: bool) -> Survey:
-    """Start at the scale that suits a tray filling the view. A lone photo may have any framing."""
+def survey(networks: Networks, picture: Picture, empty: Picture | None, dice: bool, lone: bool) -> Survey:
+    """Start at the scale that suits a tray filling the view. A `lone` photo may have any framing."""
     pixels = picture.shape[0] * picture.shape[1]
     zoom, closest = (_USUAL_PIXELS / pixels) ** 0.5, min(1.5, (_MOST_PIXELS / pixels) ** 0.5)
     found = survey_at(networks, picture, empty, zoom)
     large: list[Thing] = []
-    if empty is None or any(thing.radius * zoom > _LARGE for thing in found.things + found.maybes):
-        for shrink, least_radius in ((3, _LARGE / zoom), (6, 2.2 * _LARGE / zoom)):
+    if lone or any(thing.radius * zoom > _LARGE for thing in found.things + found.maybes):
+        for shrink, least_radius in ((3, _LARGE / zoom), (6, 2.2 * _LARGE / zoom))[: 2 if lone else 1]:
             afar = survey_at(networks, picture, None, zoom / shrink, 0.8 * least_radius)
             large += [
                 thing
@@ -52,7 +67,7 @@ def survey(networks: Networks, picture: Picture, empty: Picture | None, dice: bo
                 if thing.radius > least_radius and thing.fuzziness < 0.3 and thing.sort != "foreign"
             ]
         found = _with_large(found, large, dice)
-    if not found.things and empty is None and closest > 1.5 * zoom:
+    if not found.things and lone and closest > 1.5 * zoom:
         closer = survey_at(networks, picture, None, min(closest, 1.0))
         if any(thing.is_plain for thing in closer.things):
             found, zoom = closer, min(closest, 1.0)

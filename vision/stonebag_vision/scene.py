@@ -99,7 +99,7 @@ def _on_tray(
 
 
 def examine(
-    networks: Networks, picture: Picture, empty: Picture | None, given: Outline | None, dice: bool
+    networks: Networks, picture: Picture, empty: Picture | None, given: Outline | None, dice: bool, lone: bool
 ) -> Scene:
     if empty is not None:
         empty = resized(empty, picture.shape[1], picture.shape[0])
@@ -111,7 +111,7 @@ def examine(
         origin = int(crop[1].start), int(crop[0].start)
         corners -= np.array(origin, np.float32)
 
-    found = survey(networks, picture, empty, dice)
+    found = survey(networks, picture, empty, dice, lone)
     small = thumbnail(picture)
     colours = measured(small)
     occupied = cv2.resize(np.maximum(found.maps.solid, found.maps.hand), small.shape[1::-1]) > 0.4

@@ -20,6 +20,14 @@ class Survey:
     maybes: list[Thing]  # neither clearly there nor clearly not
     tangled: list[Thing]  # seen twice, with outlines that disagree
 
+    def covered_by(self, things: list[Thing]) -> Picture:
+        """A mask over the maps."""
+        covered = np.zeros(self.maps.solid.shape, np.uint8)
+        for thing in things:
+            outline = (thing.outline + 0.5) / self.cell - 0.5
+            cv2.fillPoly(covered, [np.rint(outline * 8).astype(np.int32)], 1, shift=3)
+        return covered
+
 
 def _examine(networks: Networks, picture: Picture, spot: Spot) -> Thing:
     """Look again if the first look was badly framed, and from other angles if it was in two minds."""
@@ -40,14 +48,10 @@ def _belief(thing: Thing) -> float:
     return float(0.7 * np.log(presence / (1 - presence)) + 8 * (min(thing.spot.strength, 0.85) - 0.52))
 
 
-def _unexplained(maps: Maps, cell: tuple[float, float], things: list[Thing]) -> list[Spot]:
+def _unexplained(found: Survey) -> list[Spot]:
     """Solid patches that no outline covers, such as the second of two stones taken for one."""
-    covered = np.zeros(maps.solid.shape, np.uint8)
-    for thing in things:
-        cv2.fillPoly(
-            covered, [np.rint(((thing.outline + 0.5) / cell - 0.5) * 8).astype(np.int32)], 1, shift=3
-        )
-    left = ((maps.solid > 0.6) & (covered == 0)).astype(np.uint8)
+    things, cell = found.things + found.maybes, found.cell
+    left = ((found.maps.solid > 0.6) & (found.covered_by(things) == 0)).astype(np.uint8)
     opened = cv2.morphologyEx(left, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8), anchor=(0, 0))
     count, _, stats, centres = cv2.connectedComponentsWithStats(opened, connectivity=4)
     typical = float(np.median([thing.radius for thing in things])) if things else 0.0
@@ -88,6 +92,6 @@ def survey_at(
 
     consider(find_spots(maps, cell))
     if not least_radius:
-        consider(_unexplained(maps, cell, things + maybes))
+        consider(_unexplained(Survey(maps, cell, things, maybes, tangled)))
     maybes = [maybe for maybe in maybes if all(maybe.share_within(thing) < 0.45 for thing in things)]
     return Survey(maps, cell, things, maybes, tangled)

@@ -69,12 +69,12 @@ class Watcher:
     def _read(self, picture: Picture, at: float) -> list[TrayEvent]:
         """A sure reading counts once a second frame agrees, and an unsure one once it has lasted."""
         rested = at - self._resting_since
-        reading, same_surface = self._reader.read(picture, self.empty), True
+        reading, same_surface = self._reader.read(picture, self.empty, live=True), True
         if reading.doubt in (Doubt.COVERED, Doubt.BLANK):
             if rested < _NEW_SURFACE:
                 self.reading, self._next_reading = reading, at + _PATIENCE
                 return []
-            afresh = self._reader.read(picture)
+            afresh = self._reader.read(picture, live=True)
             if afresh.doubt not in _BLIND:
                 reading, same_surface, self.empty = afresh, False, None
         confirmed = self._candidate is not None and _agree(self._candidate, reading)

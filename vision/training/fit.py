@@ -21,7 +21,9 @@ _binary_loss = functional.binary_cross_entropy_with_logits
 
 def finder_loss(output: Tensor, truth: Tensor) -> Tensor:
     fine = functional.pixel_shuffle(output[:, :8], 2)
-    near_things = 1 + 2 * functional.max_pool2d(truth[:, :1], 5, 1, 2)
+    near_things = 1 + 2 * functional.max_pool2d(
+        functional.avg_pool2d(truth[:, :1], 2), 3, 1, 1
+    ).repeat_interleave(2, 2).repeat_interleave(2, 3)
     solid = _binary_loss(fine[:, :1], truth[:, :1], near_things)
     core = _binary_loss(fine[:, 1:], truth[:, 1:2], near_things)
     coarse = _binary_loss(output[:, 8:], functional.avg_pool2d(truth[:, 2:], 2), reduction="none").mean(
@@ -100,7 +102,9 @@ def main() -> None:
         pace = min((step - done) / 100, 1, (steps - step) / (0.75 * steps) + 0.01)
         adam.param_groups[0]["lr"] = 0.004 * pace
         inputs, *truths = (torch.from_numpy(part) for part in next(batches))
-        loss = loss_of(network(inputs.contiguous(memory_format=torch.channels_last)), *truths)
+        with torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported()):
+            output = network(inputs.contiguous(memory_format=torch.channels_last))
+        loss = loss_of(output.float(), *truths)
         loss.backward()
         muon.step(0.012 * pace)
         adam.step()

@@ -30,19 +30,24 @@ def _turn(yaw: float, tilt: float = 0.0) -> Array:
     return np.asarray((cv2.Rodrigues(np.array([0, 0, yaw]))[0] @ about_y).T, np.float32)
 
 
-def _ground(rng: Random, radius: float, trying: bool) -> tuple[Array, Array | None, Array]:
+def _ground(
+    rng: Random, radius: float, trying: bool, distant: bool = False
+) -> tuple[Array, Array | None, Array]:
     """The floor's colours, a rim if there is one, and where things may lie."""
     floor = surfaces.stone_coloured(rng) if trying else surfaces.any_surface(rng)
     free = np.ones((SIDE, SIDE), np.uint8)
     rim = None
-    if rng.random() < (0.25 if trying else 0.55):
+    if distant or rng.random() < (0.25 if trying else 0.55):
         half_width, half_depth = rng.uniform(130, 290), rng.uniform(120, 220)
+        if distant:
+            half_width = radius * rng.uniform(7, 12)
+            half_depth = half_width * rng.uniform(0.65, 0.9)
         size = min(radius, 26)
         solid = shapes.tray_rim(
-            half_width, half_depth, rng.uniform(3, 80), size * rng.uniform(0.3, 1.3),
+            half_width, half_depth, rng.uniform(0.02, 0.6) * half_depth, size * rng.uniform(0.3, 1.3),
             size * rng.uniform(0.5, 2.2), size * rng.uniform(0, 0.8),
         )  # fmt: skip
-        shift = np.append(SIDE / 2 + rng.uniform(-110, 110, 2), 0)
+        shift = np.append(SIDE / 2 + rng.uniform(-110, 110, 2) * (0.2 if distant else 1), 0)
         solid = (solid @ _turn(rng.normal(0, 0.2) + rng.integers(2) * np.pi / 2) + shift).astype(np.float32)
         free[:] = 0
         cv2.fillPoly(free, [solid[0, :, :2].astype(np.int32)], 1)
@@ -77,11 +82,13 @@ def _handful(rng: Random, count: int) -> list[Thing]:
     return handful
 
 
-def _scatter(rng: Random, handful: list[Thing], radius: float, free: Array) -> list[Placed]:
+def _scatter(
+    rng: Random, handful: list[Thing], radius: float, free: Array, apart: bool = False
+) -> list[Placed]:
     """Drop each thing alone, against an earlier one, or leaning on it."""
     placed: list[Placed] = []
     room = cv2.distanceTransform(free, cv2.DIST_L2, 3)
-    huddle, heap = rng.uniform(0, 0.8), rng.random() < 0.25
+    huddle, heap = rng.uniform(0, 0.2 if apart else 0.8), rng.random() < 0.25 and not apart
     for thing in handful:
         leans = heap and thing.label in (things.STONE, things.COIN) and rng.random() < 0.35
         tilt = rng.normal(0, 0.3 if leans else 0.08) * (thing.label == things.STONE)
@@ -136,10 +143,38 @@ def _trying_handful(rng: Random, count: int) -> list[Thing]:
 
 def dice_layout(rng: Random) -> Layout:
     layout = random_layout(rng, False)
-    dice = [things.die(rng, *things.die_colours(rng), worn=True) for _ in range(14)]
-    layout.rim, layout.radius = None, rng.uniform(18, 32)
+    layout.rim, layout.radius = None, rng.uniform(15, 32) if rng.random() < 0.85 else rng.uniform(32, 70)
+    count = int(np.clip(9000 / layout.radius**2, 1, 16))
+    dice = [things.die(rng, *things.die_colours(rng), worn=rng.random() < 0.7) for _ in range(count)]
     layout.placed = _scatter(rng, dice, layout.radius, np.ones((SIDE, SIDE), np.uint8))
     return layout
+
+
+def assorted_layout(rng: Random) -> Layout:
+    """Oddments of very different sizes, most of them lying apart."""
+    radius, rocks = rng.uniform(13, 27), rng.random() < 0.4
+    floor, rim, free = _ground(rng, radius, False)
+    makers = [
+        lambda: things.stone(rng, True, rng.uniform(0.2, 1), False),
+        lambda: things.token(rng),
+        lambda: things.bead(rng),
+        lambda: things.cap(rng),
+        lambda: things.die(rng, *things.die_colours(rng)),
+    ]
+    chances = (1, 0, 0, 0, 0) if rocks else (0.08, 0.72, 0.1, 0.04, 0.06)
+    oddments = [makers[rng.choice(5, p=chances)]() for _ in range(int(np.clip(7000 / radius**2, 2, 20)))]
+    for thing in oddments:
+        thing.scale *= float(np.exp(rng.normal(0, 0.42 if rocks else 0.27)))
+    oddments.sort(key=lambda thing: -thing.scale)
+    return Layout(floor, rim, surfaces.plain(rng), _scatter(rng, oddments, radius, free, True), radius)
+
+
+def distant_layout(rng: Random) -> Layout:
+    """A whole tray in the middle of a table: it is a surface, not a thing."""
+    radius = rng.uniform(8, 15)
+    floor, rim, free = _ground(rng, radius, False, True)
+    placed = _scatter(rng, _handful(rng, int(rng.integers(1, 12))), radius, free)
+    return Layout(floor, rim, (surfaces.wood, surfaces.plain)[rng.integers(2)](rng), placed, radius)
 
 
 def random_layout(rng: Random, trying: bool) -> Layout:

@@ -17,7 +17,7 @@ from stonebag_vision.inputs import (
     window,
 )
 
-from . import FIRST_TRYING_SEED, things
+from . import things
 from .noise import SIDE, Array, Random, log_uniform
 
 Scene = tuple[bytes, bytes, bytes, list[int]]
@@ -27,11 +27,7 @@ _LEVELS = np.arange(256, dtype=np.float32)[:, None] / 255
 
 
 def load_scenes(folder: Path) -> list[Scene]:
-    """The trying scenes are listed three times, to be drawn more often."""
-    scenes: list[Scene] = []
-    for path in sorted(folder.glob("*.scenes")):
-        scenes += pickle.loads(path.read_bytes()) * (3 if int(path.stem) >= FIRST_TRYING_SEED else 1)
-    return scenes
+    return [scene for path in sorted(folder.glob("*.scenes")) for scene in pickle.loads(path.read_bytes())]
 
 
 def _decode(data: bytes) -> Array:
@@ -121,6 +117,7 @@ def _spots(
 ) -> Iterator[tuple[float, float, float]]:
     """Where the finder might point, rightly or wrongly, and the radius it might give."""
     typical = rng.uniform(8, 30)
+    earlier: list[tuple[float, float, float]] = []
     for owner in rng.permutation(np.arange(1, len(labels)))[:10]:
         ys, xs = np.divmod(np.flatnonzero(owners == owner), SIDE)
         if len(xs) < 80:
@@ -134,6 +131,15 @@ def _spots(
             loose = rng.random() < 0.2
             dx, dy = rng.normal(0, 0.35 if loose else 0.1, 2) * radius
             yield x + dx, y + dy, radius * np.exp(rng.normal(0, 0.28 if loose else 0.1))
+        for other_x, other_y, other_radius in earlier:  # two neighbours taken for one
+            if np.hypot(x - other_x, y - other_y) < 1.1 * (radius + other_radius) and rng.random() < 0.5:
+                share = other_radius**2 / (radius**2 + other_radius**2)
+                yield x + share * (other_x - x), y + share * (other_y - y), np.hypot(radius, other_radius)
+        earlier.append((x, y, radius))
+        variances, axes = np.linalg.eigh(np.cov(xs, ys))
+        if variances[1] > 3 * variances[0] and rng.random() < 0.5:  # one end taken for the whole
+            dx, dy = axes[:, 1] * np.sqrt(variances[1]) * rng.choice([-0.8, 0.8])
+            yield x + dx, y + dy, radius * rng.uniform(0.65, 0.85)
         if rng.random() < 0.2:  # beside it, where its shadow may be
             angle = rng.uniform(0, 6.3)
             yield (
@@ -141,6 +147,10 @@ def _spots(
                 y + 1.6 * radius * np.sin(angle),
                 radius * rng.uniform(0.4, 1),
             )
+    if rng.random() < 0.4:  # a wide view, in which a whole tray might pass for one stone
+        x, y = rng.normal(SIDE / 2, 25, 2).clip(0, SIDE - 2)
+        if not owners[round(y), round(x)]:
+            yield x, y, rng.uniform(70, 150)
     for _ in range(2):  # the most blob-like places on the surface
         small = cv2.resize(picture, (96, 96), interpolation=cv2.INTER_AREA).astype(np.float32)
         blobs = np.abs(
@@ -159,7 +169,7 @@ def _posed(square: Array, pose: int) -> Array:
 def inspector_batches(rng: Random, scenes: list[Scene], size: int) -> Iterator[Batch]:
     pool: list[tuple[Array, int, Array]] = []
     while True:
-        while len(pool) < 200 * size:
+        while len(pool) < 150 * size:
             encoded, _, encoded_owners, labels = scenes[rng.integers(len(scenes))]
             picture, owners = _decode(encoded), _decode(encoded_owners)
             if rng.random() < 0.15:
@@ -180,7 +190,7 @@ def inspector_batches(rng: Random, scenes: list[Scene], size: int) -> Iterator[B
                 label = things.FOREIGN if labels[owner] == things.PENCIL else labels[owner]
                 half = cv2.resize(mask.astype(np.float32), None, fx=0.5, fy=0.5)
                 # Cutting costs as much as learning, so each cut serves in several poses; dice need most.
-                for pose in rng.permutation(8)[: 5 if label >= things.DIE else 3]:
+                for pose in rng.permutation(8)[: 3 if label >= things.DIE else 2]:
                     pool.append((_posed(shown, pose), label, _posed(half, pose)))
         chosen = [pool.pop(int(rng.integers(len(pool)))) for _ in range(size)]
         close_ups, classes, masks = zip(*chosen, strict=True)

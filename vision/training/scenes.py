@@ -8,13 +8,16 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from . import FIRST_DICE_SEED, FIRST_TRYING_SEED, things
-from .layout import Layout, dice_layout, random_layout
+from . import things
+from .layout import Layout, assorted_layout, dice_layout, distant_layout, random_layout
 from .lighting import Lighting, random_lighting, shade, side_lamp
 from .noise import SIDE, Array, Random, field, log_uniform, mix, solid_noise
 from .raster import Canvas, normals
 
 _RIM = 255
+# Seeds take these in turn. Trying scenes have hard shadows, and stones the colour of the surface.
+_THEMES = ["ordinary"] * 9 + ["trying"] * 5 + ["assorted"] * 3 + ["dice"] * 2 + ["distant"]
+_LAYOUTS = {"assorted": assorted_layout, "dice": dice_layout, "distant": distant_layout}
 _GRAIN = np.random.default_rng(0).standard_normal((SIDE * 2, SIDE * 2, 3), np.float32)
 
 
@@ -87,8 +90,9 @@ def _photograph(rng: Random, light: Array, camera: Camera) -> bytes:
 def render(seed: int) -> tuple[bytes, bytes, bytes, list[int]]:
     """A scene and its empty tray as JPEGs, a PNG of who owns each pixel, and each owner's label."""
     rng = np.random.default_rng(seed)
-    trying, dice = FIRST_TRYING_SEED <= seed < FIRST_DICE_SEED, seed >= FIRST_DICE_SEED
-    layout = dice_layout(rng) if dice else random_layout(rng, trying)
+    theme = _THEMES[seed % len(_THEMES)]
+    trying, dice = theme == "trying", theme == "dice"
+    layout = _LAYOUTS[theme](rng) if theme in _LAYOUTS else random_layout(rng, trying)
     lighting = side_lamp(rng) if trying and rng.random() < 0.75 else random_lighting(rng)
     height = rng.uniform(550, 1300)
     under = SIDE / 2 + rng.normal(0, rng.choice([0.1, 0.2, 0.33]), 2).clip(-0.55, 0.55) * height

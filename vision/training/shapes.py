@@ -31,7 +31,7 @@ def pebble(rng: Random, roughness: float) -> Array:
     reach *= 1 + roughness * (
         0.07 * solid_noise(rng, rays, rng.uniform(1.3, 3)) + 0.03 * solid_noise(rng, rays, 6)
     )
-    long = 1 + rng.uniform(0, 0.66 + 0.08 * roughness) ** 2
+    long = 1 + rng.uniform(0, 0.68 + 0.12 * roughness) ** 2
     axes = np.array([long, 1 / long, rng.uniform(0.45, 0.9)])
     return np.asarray((rays * (reach / reach.mean())[:, None] * axes).reshape(_FINE_SPHERE.shape), np.float32)
 
@@ -58,7 +58,7 @@ def capsule(half_length: float, near: float, far: float) -> Array:
 
 def peanut(rng: Random) -> Array:
     along = np.cos(np.linspace(0.02, np.pi - 0.02, 25))
-    waist = 1 - rng.uniform(0.1, 0.3) * np.exp(-((along / 0.3) ** 2))
+    waist = 1 - rng.uniform(0.1, 0.36) * np.exp(-((along / 0.3) ** 2))
     return lathe(0.65 * np.sqrt(1 - along**4) * waist, along * rng.uniform(1.3, 1.8))[..., [2, 0, 1]]
 
 

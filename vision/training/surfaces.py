@@ -131,12 +131,12 @@ def add_wear(rng: Random, picture: Array) -> None:
     for _ in range(rng.integers(1, 25) if rng.random() < 0.35 else 0):
         crumb = rng.uniform(0, SIDE, 2) + rng.normal(0, rng.uniform(0.5, 2), (4, 2))
         cv2.fillPoly(picture, [crumb.astype(np.int32)], _muted(rng).tolist())
-    for _ in range(rng.integers(1, 4) if rng.random() < 0.1 else 0):  # ragged clumps of soil or lint
+    for _ in range(rng.integers(1, 4) if rng.random() < 0.15 else 0):  # ragged clumps of soil or lint
         middle, size = rng.uniform(0, SIDE, 2), rng.uniform(2, 6)
         for grain in middle + rng.standard_t(4, (int(size**2 * 2), 2)) * size:
             soil = colour(rng.uniform(15, 80), 0.4, rng.uniform(0.05, 0.3)).tolist()
             cv2.fillPoly(picture, [(grain + rng.normal(0, size / 3, (3, 2))).astype(np.int32)], soil)
-    if rng.random() < 0.14:
+    if rng.random() < 0.18:
         centre, size = rng.uniform(0, SIDE, 2), rng.uniform(45, 130)
         card = cv2.boxPoints((tuple(centre), (size * rng.uniform(1.2, 2), size), rng.uniform(0, 180)))
         paper = colour(rng.uniform(0, 360), rng.uniform(0, 0.1), rng.uniform(0.8, 1))
@@ -145,5 +145,8 @@ def add_wear(rng: Random, picture: Array) -> None:
         )
         cv2.fillPoly(picture, [card.astype(np.int32)], paper.tolist())
         for _ in range(rng.integers(0, 3)):
-            scrawl = centre + rng.normal(0, size / 7, 2) + np.cumsum(rng.normal(0, 3.5, (20, 2)), 0)
-            cv2.polylines(picture, [scrawl.astype(np.int32)], False, (0.1, 0.04, 0.04))
+            strokes = np.cumsum(rng.normal(0, 3.5, (25, 2)) + rng.normal(0, 1.2, 2), 0)
+            scrawl = centre + rng.normal(0, size / 7, 2) + strokes - strokes.mean(0)
+            cv2.polylines(
+                picture, [scrawl.astype(np.int32)], False, (0.06, 0.02, 0.02), int(rng.integers(1, 3))
+            )

@@ -86,12 +86,16 @@ def bead(rng: Random) -> Thing:
 def token(rng: Random) -> Thing:
     """Beans, nuts, buttons and sweets: what people use when they have no pebbles."""
     first, second = _stone_colour(rng, False), _stone_colour(rng, False)
-    style = rng.choice([0, 1, 2, 2, 2, 3, 4, 5, 5])
-    width = rng.uniform(0.45, 0.7)
+    style = rng.choice([0, 1, 2, 2, 2, 2, 3, 3, 4, 5, 5])
+    width = rng.uniform(0.42, 0.65)
+    if rng.random() < 0.25:
+        first = colour(rng.uniform(0, 360), rng.uniform(0, 0.25), rng.uniform(0.85, 1))
+    if rng.random() < 0.3:
+        second = colour(rng.uniform(0, 360), rng.uniform(0.5, 0.9), rng.uniform(0.25, 0.8))
     if style < 2:
         solid = shapes.disc(rng.uniform(0.25, 0.45), rng.uniform(0.1, 0.3))
     elif style < 4:
-        solid = shapes.capsule(rng.uniform(0.7 if style == 2 else 0.3, 1.1), width, width)
+        solid = shapes.capsule(rng.uniform(0.7 if style == 2 else 0.3, 1.15), width, width * 0.97)
     elif style < 5:
         solid = shapes.rounded_box(2) * np.array([rng.uniform(1, 1.4), 0.9, 0.7], np.float32)
     else:
@@ -101,13 +105,31 @@ def token(rng: Random) -> Thing:
         )
 
     def paint(points: Array) -> Array:
-        painted = mix(first, second if style == 2 else first, points[:, 0] * 50)
-        if rng.random() < 0.3:
-            stamp = (np.abs(points[:, 1]) < 0.22) & (np.abs(points[:, 0]) < 0.6)
-            painted = mix(painted, first * 0.3, stamp * solid_noise(rng, points, 8))
+        painted = mix(first, second if style == 2 else first, (points[:, 0] + rng.normal(0, 0.1)) * 50)
+        if rng.random() < 0.4:
+            stamp = (np.abs(points[:, 1]) < 0.25) & (np.abs(points[:, 0]) < rng.uniform(0.5, 1.1))
+            ink = first * 0.3 if rng.random() < 0.5 else any_colour(rng)
+            painted = mix(painted, ink, stamp * solid_noise(rng, points, 8))
+        if style == 5:
+            painted *= np.exp(rng.uniform(0, 0.25) * solid_noise(rng, points * (0.5, 1, 1), 9))[:, None]
         return painted
 
     return Thing(STONE, [solid], paint, rng.uniform(0, 0.8), 0.15 if style == 5 else 0, rng.uniform(0.7, 1.1))
+
+
+def cap(rng: Random) -> Thing:
+    """A bottle cap or a dished button."""
+    outer, inner, crimps = any_colour(rng), any_colour(rng), rng.uniform(0, 0.6)
+    inner = outer if rng.random() < 0.5 else inner
+
+    def paint(points: Array) -> Array:
+        away, turn = np.hypot(points[:, 0], points[:, 1]), np.arctan2(points[:, 1], points[:, 0])
+        edge = np.exp(crimps * np.sin(turn * 21) * (away > 0.8))
+        return np.asarray(mix(inner, outer, (away - 0.7) * 30) * edge[:, None])
+
+    heights = np.array([0.1, 0.1, 0.12, 0.5, 0.5, 0.3, 0]) * rng.uniform(0.5, 1.3)
+    solid = shapes.lathe(np.array([0.001, 0.5, 0.72, 0.84, 0.97, 1, 0.9]), heights)
+    return Thing(STONE, [solid], paint, rng.uniform(0.1, 0.8))
 
 
 def coin(rng: Random) -> Thing:
@@ -152,15 +174,20 @@ def die(rng: Random, body: Array, pip: Array, worn: bool = False) -> Thing:
     side = int(rng.choice([n for n in range(1, 7) if n not in (top, 7 - top, front, 7 - front)]))
     pitch = rng.uniform(0.36 if worn else 0.42, 0.56)
     pip = pip + (body - pip) * (rng.uniform(0, 0.75) ** 2 if worn else 0)
-    size = min(rng.uniform(0.11, 0.25), pitch * 0.46)
+    size = min(rng.uniform(0.11, 0.25), pitch * 0.5)
+    six = np.array([rng.uniform(0.8, 1.05), rng.uniform(0.9, 1.15)])  # its rows are often set differently
 
     def paint(points: Array) -> Array:
         painted = body * np.exp(rng.uniform(0, 0.45) ** 2 * solid_noise(rng, points, 2.5))[:, None]
         if rng.random() < 0.2:
             painted = mix(painted, body * 0.4, solid_noise(rng, points, 7) - 2)
         for _ in range(rng.integers(0, 5) if worn else 0):  # chips and dirt, smaller than a pip
-            away = np.linalg.norm((points[:, :2] - rng.uniform(-0.85, 0.85, 2)) * rng.uniform(0.6, 1.4, 2), axis=1)
-            painted = mix(painted, body * rng.uniform(0.1, 0.6), (size * rng.uniform(0.2, 0.55) - away) / 0.05 + 0.5)
+            away = np.linalg.norm(
+                (points[:, :2] - rng.uniform(-0.85, 0.85, 2)) * rng.uniform(0.6, 1.4, 2), axis=1
+            )
+            painted = mix(
+                painted, body * rng.uniform(0.1, 0.6), (size * rng.uniform(0.2, 0.55) - away) / 0.05 + 0.5
+            )
         if worn and rng.random() < 0.3:  # a round face that catches the light
             face = (np.hypot(points[:, 0], points[:, 1]) < 0.92) & (points[:, 2] > 0.75)
             painted[face] += rng.uniform(0.02, 0.12)
@@ -168,7 +195,8 @@ def die(rng: Random, body: Array, pip: Array, worn: bool = False) -> Thing:
             on_face = np.delete(points, axis, 1) * (1, rng.choice([-1, 1]))
             for sign, number in ((1, value), (-1, 7 - value)):
                 here = points[:, axis] * sign > 0.75
-                away = np.linalg.norm(on_face[here, None] - np.array(_PIPS[number]) * pitch, axis=2).min(1)
+                pips = np.array(_PIPS[number]) * pitch * (six if number == 6 else 1)
+                away = np.linalg.norm(on_face[here, None] - pips, axis=2).min(1)
                 radius = size * (rng.uniform(1, 1.7) if number == 1 and rng.random() < 0.3 else 1)
                 ink = (
                     colour(0, 0.9, 0.7)
@@ -176,11 +204,15 @@ def die(rng: Random, body: Array, pip: Array, worn: bool = False) -> Thing:
                     else pip
                 )
                 painted[here] = mix(painted[here], ink, (radius - away) / 0.05 + 0.5)
+                if rng.random() < 0.25:  # a glint in each hollow
+                    aside = on_face[here, None] - pips - direction(rng)[:2] * radius * 0.6
+                    glint = radius * rng.uniform(0.15, 0.4) - np.linalg.norm(aside, axis=2).min(1)
+                    painted[here] = mix(painted[here], np.float32(rng.uniform(0.2, 0.9)), glint / 0.05 + 0.5)
         return np.asarray(painted)
 
     solid = shapes.rounded_box(log_uniform(rng, 4.5, 22))
     if worn and rng.random() < 0.5:  # corners turned on a lathe
-        solid *= np.minimum(1, rng.uniform(1.36, 1.5) / np.linalg.norm(solid, axis=2, keepdims=True))
+        solid *= np.minimum(1, rng.uniform(1.28, 1.5) / np.linalg.norm(solid, axis=2, keepdims=True))
     return Thing(DIE + top - 1, [solid], paint, rng.uniform(0.1, 0.9), scale=0.88)
 
 

@@ -35,7 +35,7 @@ def check_camera(settings: Settings, tuning: Tuning) -> Iterator[Finding]:
         yield _judge_frames(frames) if frames else Finding("camera", "skipped", "The camera is set to none.")
     if frames:
         picture = frames[-1].picture
-        yield judge_light(frames, tuning.reader_for(picture).read(picture))
+        yield judge_light(frames, tuning.reader_for(picture).read(picture, live=True))
     else:
         yield Finding("light", "skipped", "There is no picture to judge.")
 
@@ -86,7 +86,7 @@ def time_reader() -> Finding:
     reader, times = Tuning().reader_for(frame.picture), []
     for _ in range(11):
         began = time.perf_counter()
-        reading = reader.read(frame.picture)
+        reading = reader.read(frame.picture, live=True)
         times.append(1000 * (time.perf_counter() - began))
     if (reading.sun, reading.earth) != camera.counts:
         return Finding("reader", "failed", "A known picture was misread: install stonebag again.")
