@@ -20,7 +20,7 @@ def test_stones_on_the_tray_become_a_lit_and_recorded_outcome(tmp_path, monkeypa
     red, green, blue = (pins.pin(number) for number in (wiring.red, wiring.green, wiring.blue))
 
     with pins, running_reader(tmp_path, panel="gpio") as reader:
-        reader.station.access.add_device()
+        reader.station.access.add_device("A phone", "2027-01-09T19:00:00+00:00")
         wait_for(lambda: bus.picture == render(reader.station.table.views.players).picture, "the idle screen")
         reader.do("POST", "actions", {"kind": "add_hunter", "name": "Ana", "talents": ["Spear"]})
         reader.do("POST", "actions", {"kind": "start_fight", "creature": "horse"})

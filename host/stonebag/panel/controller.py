@@ -58,7 +58,7 @@ class Controller:
         return Scene(self._screen.picture(), light(self._view), status(self._view))
 
     def lock(self, locked: bool) -> None:
-        """Locked, the buttons only call and confirm: no menu, so no pairing, undo, teaching or shutdown."""
+        """Locked, a held button opens no menu: so no pairing, undo, teaching or shutdown."""
         if locked and not self._locked:
             self._open(None)
         self._locked = locked
@@ -131,7 +131,7 @@ class Controller:
                 return self._correct(draw)
             return self._undo() if press.button == "confirm" else Menu(list(self._choices(view)))
         if press.button != "confirm":
-            self._send(AdjustCall(press.button))
+            self._adjust(AdjustCall(press.button), view)
         elif view.moment.stage in _AWAITING_CONFIRMATION:
             self._send(Confirm())
         elif self._screen is None and not self._locked:
@@ -164,6 +164,14 @@ class Controller:
 
     def _send(self, command: Command) -> None:
         self._services.send(command)
+
+    def _adjust(self, command: AdjustCall, view: View) -> None:
+        try:
+            self._send(command)
+        except Refused:
+            if view.veiled:  # the rules' reason could name the secret call
+                raise Refused("Change a secret call from the GM's phone.") from None
+            raise
 
     def _undo(self) -> Screen:
         self._send(Undo())

@@ -118,6 +118,14 @@ def test_a_refusal_is_displayed_and_does_not_swallow_the_next_press(desk):
     assert desk.asked == [AdjustCall("easier")]
 
 
+def test_a_refusal_does_not_name_a_secret_call(desk):
+    desk.controller.show(VIEWS["secret"].model_copy(update={"veiled": True}))
+    desk.refusal = "A survival draw cannot be adjusted."
+    desk.press("+")
+    told = Card("Not done", "Change a secret call from the GM's phone.")
+    assert desk.controller.scene().picture == card_picture(told)
+
+
 def test_teaching_survives_its_own_stones_and_a_failure_and_ends_if_abandoned(desk):
     desk.press(TEACH)
     desk.show("success")
