@@ -8,6 +8,7 @@ import pytest
 
 PHONE = {"width": 390, "height": 780}
 SMALL_PHONE = {"width": 320, "height": 568}
+TABLET = {"width": 1024, "height": 768}
 TV = {"width": 1920, "height": 1080}
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 
@@ -18,12 +19,27 @@ _SERIOUS = """async () => (await axe.run({ preload: false, resultTypes: ["violat
     .map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(" ")}`)"""
 _TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll("dialog[open]")]
     .filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.localName)"""
+# A name too long for any button may break; an ordinary word may not.
+_BROKEN_WORDS = r"""() => {
+    const shown = document.querySelector("dialog[open]") ?? document.body;
+    const texts = document.createTreeWalker(shown, NodeFilter.SHOW_TEXT);
+    const broken = [];
+    while (texts.nextNode()) {
+        for (const { 0: word, index } of texts.currentNode.data.matchAll(/\b[A-Za-z]{2,12}\b/g)) {
+            const range = new Range();
+            range.setStart(texts.currentNode, index);
+            range.setEnd(texts.currentNode, index + word.length);
+            if (new Set([...range.getClientRects()].map((line) => line.top)).size > 1) broken.push(word);
+        }
+    }
+    return broken;
+}"""
 
 
 def button(within, name):
     """The button called `name`, with or without a second line. A page's open sheet comes first."""
-    if hasattr(within, "goto") and sheet(within).count():
-        within = sheet(within)
+    if hasattr(within, "goto"):
+        within = within.locator("dialog[open], body:not(:has(dialog[open]))")
     return within.get_by_role("button", name=re.compile(rf"^{re.escape(name)}(\s|$)"))
 
 
@@ -51,11 +67,12 @@ def require_axe():
 
 
 def check_screen(page, name):
-    """Nothing runs off the side, and axe-core, where it is installed, finds nothing serious."""
+    """Nothing runs off the side, no word is split, and axe-core, if installed, finds nothing serious."""
     page.evaluate(_SETTLE)
     if folder := os.environ.get("STONEBAG_SCREENSHOTS"):
         page.screenshot(path=Path(folder) / f"{name}.png")
     assert page.evaluate(_TOO_WIDE) == [], name
+    assert page.evaluate(_BROKEN_WORDS) == [], name
     if AXE.exists() or os.environ.get("CI"):
         require_axe()
         assert serious_findings(page) == [], name

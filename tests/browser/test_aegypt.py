@@ -113,7 +113,7 @@ def test_a_scene_is_played_corrected_and_found_in_the_chronicle(reader, open_pag
     tap(gm, "Spend a benny")
     type_dice(gm, "Nefer strikes Captain", 5, 3)
     type_dice(gm, "Damage to Captain", 3, 2)
-    called(gm, "wounds −1")
+    called(gm, "wounds (−1)")
     type_dice(gm, "Captain resists the venom", 3, 3)
     type_dice(gm, "The venom on Nefer's khopesh", 2)
     told(gm, "The khopesh is clean")
@@ -259,11 +259,3 @@ def test_the_answer_to_a_secret_rolls_question_is_secret_too(cameraless, open_pa
     assert (
         "sphinx" not in cameraless.players.get("/api/entries").text + cameraless.players.get("/api/view").text
     )
-
-
-def test_a_totem_table_loads_nothing_of_aegypt(cameraless, open_page):
-    gm = open_page(cameraless, "/gm")
-    expect(gm.get_by_role("link", name="Band")).to_be_visible()
-    loaded = gm.evaluate("performance.getEntriesByType('resource').map((one) => one.name).join()")
-    assert "/totem/" in loaded
-    assert "aegypt" not in loaded

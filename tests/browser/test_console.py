@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.playing import draw, enter, finish, hunter, muster, now, pick_stones, the_call, tough
-from tests.browser.screens import SMALL_PHONE, button, check_screen, open_tab, sheet, tap
+from tests.browser.screens import SMALL_PHONE, TABLET, button, check_screen, open_tab, sheet, tap
 
 
 @pytest.fixture
@@ -122,3 +122,29 @@ def test_a_call_made_after_the_stones_fell_rules_on_them(reader, open_page):
     tap(gm, "Hard")
     expect(now(gm).get_by_role("heading")).to_have_text("Failure")
     assert len(reader.do("GET", "draws")["draws"]) == 1
+
+
+def test_a_double_tap_does_not_press_what_comes_under_the_finger(cameraless, gm):
+    box = button(gm, "By hand").bounding_box()
+    gm.mouse.dblclick(box["x"] + box["width"] / 2, box["y"] + 2)
+    under_the_finger = sheet(gm).locator(":is(button, summary):hover")
+    expect(under_the_finger).to_have_count(1)
+    expect(sheet(gm).locator("details[open]")).to_have_count(0)
+    sheet(gm).get_by_role("button", name="2 Earthstones", exact=True).click(click_count=2, delay=500)
+    expect(sheet(gm)).to_have_count(0)
+    assert [(one["sun"], one["earth"]) for one in cameraless.do("GET", "draws")["draws"]] == [(0, 2)]
+    assert cameraless.view()["call"] is None
+
+
+def test_a_tablet_shows_the_story_beside_the_fight(cameraless, gm):
+    gm.set_viewport_size(TABLET)
+    tap(gm, "Fight")
+    finish(gm, "Cave Bear")
+    enter(cameraless, 3, 0)
+    line = gm.get_by_role("complementary").get_by_text("Ana strikes the Cave Bear")
+    expect(line).to_be_in_viewport()
+    expect(button(gm, "Pass")).to_be_in_viewport()
+    check_screen(gm, "console-tablet")
+    line.click()
+    finish(gm, "Void")
+    expect(tough(button(gm, "Cave Bear"), 6, 6)).to_be_visible()

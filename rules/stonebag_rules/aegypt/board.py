@@ -118,7 +118,7 @@ def _character(world: World, who: Character) -> Json:
 def _affliction(it: Affliction) -> str:
     left = counted(it.left, "round" if it.kind == "poison" else "day")
     when = f"starts in {counted(it.onset + 1, 'round')}" if it.onset else f"{left} left"
-    return f"{it.name}: {listed(it.next_scores())} at {it.target}, {when}"
+    return f"{it.name} attacks {listed(it.next_scores())} (target {it.target}), {when}"
 
 
 def _doses(shelf: dict[str, Product]) -> str:

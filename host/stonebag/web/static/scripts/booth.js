@@ -39,7 +39,7 @@ function paint(view) {
     warnings: warnings(view),
     spoken: spoken(shown),
     moment: momentStage(shown),
-    board: booth && [board({ board: booth.board, call: view.call }), spears(booth)],
+    board: booth && [board({ board: booth.board, call: view.call, moment: view.moment }), spears(booth)],
     day:
       booth &&
       figures(

@@ -93,8 +93,11 @@ export function gameModule(view, part) {
         loaded.set(path, module);
         redraw();
       },
-      // A browser remembers a failed import until the page is loaded again.
-      () => setInterval(() => latest.connected && location.reload(), 5 * RETRY_MS),
+      (error) => {
+        // A browser remembers a failed import until the page is loaded again.
+        setInterval(() => latest.connected && location.reload(), 5 * RETRY_MS);
+        throw error;
+      },
     );
   }
   return loaded.get(path);

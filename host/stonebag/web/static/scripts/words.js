@@ -18,6 +18,8 @@ export function countsInWords({ sun, earth }) {
   return kinds.filter(Boolean).join(" and ") || "no stones";
 }
 
+export const chanceOf = ({ chance }) => percent(chance) && `${percent(chance)} chance`;
+
 export function termsOf(call) {
   const terms = [call.draw && `Draw ${call.draw}`, call.draw && call.need && `need ${call.need}`];
   return dotted(terms.filter(Boolean).join(", "), percent(call.chance));

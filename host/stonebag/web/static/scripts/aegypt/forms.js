@@ -2,7 +2,7 @@ import { api } from "../api.js";
 import { act, makeCall } from "../console/calling.js";
 import { element } from "../dom.js";
 import { fetched, latest } from "../store.js";
-import { folded, formOf, quiet, submit } from "../ui/controls.js";
+import { folded, formOf, quiet, submit, twoLines } from "../ui/controls.js";
 import { openSheet } from "../ui/sheet.js";
 import { dotted, percent } from "../words.js";
 import { control } from "./fields.js";
@@ -42,7 +42,7 @@ function requestOf(form, values) {
 }
 
 /** What the form would call for. The last answer stays up while the next is on its way. */
-function preview(state) {
+function forecast(state) {
   const { form, values } = state;
   if (form.bookkeeping || form.fields.some(({ name, required }) => required && !isGiven(values[name]))) {
     return null;
@@ -55,8 +55,13 @@ function preview(state) {
     return api("POST", "calls/odds", request).catch((error) => ({ refusal: error.message }));
   };
   state.answer = fetched(name, ask) ?? state.answer;
-  if (!state.answer) return null;
-  const { refusal, title, chance, factors, shown } = state.answer;
+  return state.answer;
+}
+
+const termsOf = ({ shown, chance }) => shown?.odds && dotted(shown.formula, percent(chance));
+
+function preview(answer) {
+  const { refusal, title, factors, shown } = answer;
   return element(
     "section",
     { class: "card stack preview", "aria-label": "What it comes to" },
@@ -64,7 +69,7 @@ function preview(state) {
     shown?.opening && element("p", {}, shown.opening),
     shown?.odds && [
       element("p", {}, title),
-      element("p", { class: "terms" }, dotted(shown.formula, percent(chance))),
+      element("p", { class: "terms" }, termsOf(answer)),
       modifierList(factors),
       oddsTable(shown),
     ],
@@ -80,13 +85,15 @@ function formBody(view, state) {
   };
   const controls = form.fields.map((field) => control(field, values, optionsOf(view.board, form, field)));
   const inSight = controls.length > FIELDS_IN_SIGHT + 1 ? FIELDS_IN_SIGHT : controls.length;
+  const answer = forecast(state);
+  const label = form.bookkeeping ? "Save" : twoLines("Call it", answer && termsOf(answer));
   const body = formOf(
     send,
     quiet(form.help),
     controls.slice(0, inSight),
     inSight < controls.length && folded("More", controls.slice(inSight)),
-    preview(state),
-    !form.query && element("div", { class: "sending" }, submit(form.bookkeeping ? "Save" : "Call it")),
+    answer && preview(answer),
+    !form.query && element("div", { class: "sending" }, submit(label)),
   );
   return element("div", { key: form.kind }, body);
 }

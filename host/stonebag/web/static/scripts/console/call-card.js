@@ -7,7 +7,7 @@ import { dotted, signed, termsOf } from "../words.js";
 export function callCard(view, game) {
   const { call } = view;
   if (!call) return null;
-  const factors = dotted(...call.factors.map(({ label, amount }) => `${label} ${signed(amount)}`));
+  const factors = dotted(...call.factors.map(({ label, amount }) => `${label} (${signed(amount)})`));
   return element(
     "section",
     { class: "card stack call", key: "call", "aria-label": "The call" },

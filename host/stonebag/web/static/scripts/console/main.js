@@ -1,6 +1,7 @@
 import { element, fill } from "../dom.js";
 import { gameModule, latest, onRedraw, redraw, startFollowing } from "../store.js";
 import { button, grid, section } from "../ui/controls.js";
+import { ignoreDoubleTaps } from "../ui/double-taps.js";
 import { send, tell } from "../ui/feedback.js";
 import { virtualBag } from "../ui/mock-tray.js";
 import { spoken } from "../ui/moment.js";
@@ -27,6 +28,8 @@ const TABS = {
   story: storyTab,
   table: settingsTab,
 };
+
+const wide = matchMedia("(min-width: 60rem)");
 
 function openTab() {
   const name = location.hash.slice(1);
@@ -60,6 +63,7 @@ function paint(view) {
     screen: game
       ? element("div", { class: "stack", key: tab }, TABS[tab](view, game))
       : !view.gm && pairingForm(),
+    beside: game && wide.matches && TABS[tab === "story" ? "party" : "story"](view, game),
     dock:
       game &&
       !view.booth &&
@@ -73,6 +77,8 @@ addEventListener("hashchange", () => {
   scrollTo(0, 0);
   redraw();
 });
+wide.addEventListener("change", redraw);
+ignoreDoubleTaps();
 onRedraw(paint);
 await pairFromLink();
 startFollowing();

@@ -1,23 +1,16 @@
 import { element, useStylesheet } from "../dom.js";
 import { meter, tag } from "../ui/controls.js";
+import { isResult } from "../ui/moment.js";
+import { painting, paintingOf } from "./paintings.js";
 import { conditionOf, conditionOfFoe, partInFight } from "./terms.js";
 
 const A_CROWD = 4;
-const PAINTINGS = {
-  mammoth: /mammoth/i,
-  bison: /bison|auroch|rhino|bear/i,
-  deer: /deer|goat|horse|elk/i,
-  prowler: /wolf|lion|hyena|cat/i,
-  hunter: /ogre/i,
-};
-
-const paintingOf = ({ name }) => Object.keys(PAINTINGS).find((art) => PAINTINGS[art].test(name)) ?? "hand";
 
 function figure({ id, name, tough, full_tough }, art, condition, look) {
   return element(
     "li",
     { class: `figure ${look}`, key: id },
-    element("i", { class: `art ${art}` }),
+    art,
     element("strong", {}, name),
     meter(tough, full_tough, "Tough"),
     condition && tag(condition),
@@ -31,16 +24,22 @@ function side(label, name, figures) {
   );
 }
 
-export function board({ board: { hunters, fight, day }, call }) {
+export function board({ board: { hunters, fight, day }, call, moment }) {
+  const blow = isResult(moment) && moment.draw?.outcome && moment.draw;
+  const struck = ({ id }, part, hits) =>
+    blow && blow.call?.request?.[part] === id && blow.outcome.facts[hits] > 0 ? "struck" : "";
   const hunterFigure = (hunter) => {
     const fighter = fight?.fighters.find((one) => one.hunter === hunter.id);
     const isNext = call?.request?.hunter === hunter.id;
     const condition = conditionOf(hunter) ?? (isNext ? "Next" : fighter && partInFight(fighter, fight));
     const isOut = hunter.life === "dead" || (fight && (!fighter || fighter.fled));
-    return figure(hunter, "hunter", condition, isNext ? "next" : isOut ? "out" : "");
+    const look = `${isNext ? "next" : isOut ? "out" : ""} ${struck(hunter, "hunter", "hunter_hits")}`;
+    return figure(hunter, painting("hunter"), condition, look);
   };
-  const foeFigure = (foe) =>
-    figure(foe, paintingOf(foe.creature), conditionOfFoe(foe), foe.standing ? "" : "out");
+  const foeFigure = (foe) => {
+    const look = `${foe.standing ? "" : "out"} ${struck(foe, "target", "hits")}`;
+    return figure(foe, paintingOf(foe.creature), conditionOfFoe(foe), look);
+  };
   return element(
     "div",
     { class: "hunt" },

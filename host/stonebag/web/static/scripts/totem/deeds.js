@@ -1,11 +1,12 @@
 import { act, makeCall } from "../console/calling.js";
 import { element } from "../dom.js";
-import { latest } from "../store.js";
+import { latest, redraw } from "../store.js";
 import {
   button,
   choices,
   formOf,
   grid,
+  group,
   quiet,
   row,
   section,
@@ -18,13 +19,22 @@ import {
 import { openSheet } from "../ui/sheet.js";
 import { counted } from "../words.js";
 import { openHunterForm, openScar } from "./hunter-form.js";
+import { ladder } from "./ladder.js";
 import { openPassDays } from "./pass-days.js";
 import { openStartFight } from "./start-fight.js";
-import { MOST_TOUGH, named, optionsOf, present, PURPOSES } from "./terms.js";
+import { hunterById, MOST_TOUGH, named, present, PURPOSES } from "./terms.js";
 
 const isHerbalist = (hunter) => hunter.talents.some((talent) => /herb/i.test(talent));
-const difficulties = (board) => optionsOf(board.ladder.map(({ difficulty }) => difficulty));
 const toughOf = (hunter) => `Tough ${hunter.tough}`;
+
+function difficultyOf(board, form) {
+  const pick = (difficulty) => {
+    form.difficulty = difficulty;
+    redraw();
+  };
+  const drawer = { hunter: hunterById(board, form.hunter), talent: form.talent, current: form.difficulty };
+  return group("How hard", ladder(board, drawer, pick));
+}
 
 function eachHunter(board, detail, pick) {
   return grid(
@@ -42,10 +52,10 @@ function openHerbs() {
     const search = ({ id }) => makeCall({ kind: "herbs", hunter: id, ...form }, "auto");
     return [
       choices("For", form, "purpose", purposes),
-      choices("Difficulty", form, "difficulty", difficulties(board)),
+      difficultyOf(board, form),
       section(
         "Who searches?",
-        eachHunter(board, (hunter) => isHerbalist(hunter) && "Knows herbs", search),
+        eachHunter(board, (hunter) => isHerbalist(hunter) && "Knows herbs: a step easier", search),
       ),
       Object.values(board.search_days).some((days) => days > 1) &&
         button(twoLines("Move on to new ground", "Searches take one day again"), () =>
@@ -68,7 +78,7 @@ function openMake() {
         { value: "day", label: "Days" },
         { value: "hour", label: "Hours" },
       ]),
-      choices("Difficulty", form, "difficulty", difficulties(board)),
+      difficultyOf(board, form),
       toggle("A Talent helps", form, "talent"),
       submit("Call the draw"),
     ),

@@ -15,6 +15,7 @@ import {
   toggle,
 } from "../ui/controls.js";
 import { openSheet } from "../ui/sheet.js";
+import { paintingOf } from "./paintings.js";
 import { openAddFoe } from "./start-fight.js";
 import { conditionOfFoe, named, present, standingFoes, WEAPONS } from "./terms.js";
 
@@ -81,7 +82,7 @@ function foeLine(foe, { board, call }) {
     standingFoes(board).length > 1 && call?.kind === "attack" && call.request.target === foe.id;
   const condition = conditionOfFoe(foe) ?? (isTarget && "Target");
   const label = [
-    element("span", {}, foe.name, " ", condition && tag(condition)),
+    element("span", {}, paintingOf(foe.creature), " ", foe.name, " ", condition && tag(condition)),
     " ",
     meter(foe.tough, foe.full_tough, "Tough"),
   ];

@@ -2,6 +2,7 @@ import { act, makeCall } from "../console/calling.js";
 import { element } from "../dom.js";
 import { button, folded, quiet, stepper, toggle, twoLines } from "../ui/controls.js";
 import { openSheet } from "../ui/sheet.js";
+import { paintingOf } from "./paintings.js";
 import { MOST_TOUGH, present } from "./terms.js";
 
 const able = (board) => present(board).filter(({ life }) => life === "alive");
@@ -17,7 +18,10 @@ function arrival(form, creature) {
 }
 
 export function creatureGrid(board, pick) {
-  const tile = (creature) => button(twoLines(creature.name, `Tough ${creature.tough}`), () => pick(creature));
+  const tile = (creature) =>
+    button([paintingOf(creature), twoLines(creature.name, `Tough ${creature.tough}`)], () => pick(creature), {
+      key: creature.name,
+    });
   return element("div", { class: "creatures" }, board.bestiary.map(tile));
 }
 

@@ -1,6 +1,6 @@
 import { element } from "../dom.js";
 import { latest, redraw } from "../store.js";
-import { clockTime, countsInWords, dotted, percent, termsOf } from "../words.js";
+import { chanceOf, clockTime, countsInWords, dotted, termsOf } from "../words.js";
 import { stones } from "./stones.js";
 
 const SOURCES = { manual: "entered by hand", photo: "from a photo" };
@@ -23,7 +23,7 @@ function finePrintOf(entry) {
   const draw = entry.draws.at(-1);
   return dotted(
     call && !sentenceOf(entry).includes(call.title) && call.title,
-    call && (call.need ? termsOf(call) : percent(call.chance)),
+    call && (call.need ? termsOf(call) : chanceOf(call)),
     SOURCES[draw?.source],
     draw?.original && `first recorded as ${countsInWords(draw.original)}`,
     entry.overruled && "overruled",
@@ -66,7 +66,12 @@ export function entryLine(entry) {
   return [
     element("time", { datetime: entry.at }, clockTime(entry.at)),
     entryWords(entry),
-    element("span", { class: "drawn" }, drawPicture(draws.at(-1)), draws.map(stones)),
+    element(
+      "span",
+      { class: "drawn" },
+      drawPicture(draws.at(-1)),
+      draws.length > 0 && element("span", { class: "handfuls" }, draws.map(stones)),
+    ),
   ];
 }
 

@@ -1,5 +1,5 @@
 import { element } from "../dom.js";
-import { dotted, percent } from "../words.js";
+import { chanceOf, dotted, percent } from "../words.js";
 import { hollows, stones } from "./stones.js";
 
 const EMBERS = 14;
@@ -15,7 +15,7 @@ function embers() {
 }
 
 function oddsOf(call) {
-  return dotted(call.need && `Need ${call.need}`, call.chance !== null && `${percent(call.chance)} chance`);
+  return dotted(call.need && `Need ${call.need}`, chanceOf(call));
 }
 
 /** What the table is told. Its key changes once for each result, which is what starts the reveal. */
