@@ -27,11 +27,11 @@ def loose(name: str) -> str:
     return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name)).casefold()
 
 
-def choose(name: str, choices: Mapping[str, T], what: str) -> T:
+def choose(name: str, choices: Mapping[str, T], what: str, if_none: str = "add one first") -> T:
     for known, choice in choices.items():
         if loose(known) == loose(name):
             return choice
-    cure = f"choose from {', '.join(choices)}" if choices else "add one first"
+    cure = f"choose from {', '.join(choices)}" if choices else if_none
     raise RuleError(f"There is no {what} called {name!r}: {cure}.")
 
 

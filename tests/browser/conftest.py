@@ -18,6 +18,13 @@ def browser():
         launched.close()
 
 
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    """A result or a booth's visitor would otherwise time out while a slow machine checks the screen."""
+    for limit in ("table.SPOTLIGHT_SECONDS", "booth.FORSAKEN_SECONDS", "booth.WALKED_AWAY_SECONDS"):
+        monkeypatch.setattr(f"stonebag.table.{limit}", 3600)
+
+
 @pytest.fixture
 def reader(tmp_path):
     with running_reader(tmp_path / "data") as running:

@@ -71,8 +71,8 @@ def check_screen(page, name):
     page.evaluate(_SETTLE)
     if folder := os.environ.get("STONEBAG_SCREENSHOTS"):
         page.screenshot(path=Path(folder) / f"{name}.png")
-    assert page.evaluate(_TOO_WIDE) == [], name
-    assert page.evaluate(_BROKEN_WORDS) == [], name
+    faults = {"too wide": page.evaluate(_TOO_WIDE), "split words": page.evaluate(_BROKEN_WORDS)}
     if AXE.exists() or os.environ.get("CI"):
         require_axe()
-        assert serious_findings(page) == [], name
+        faults["axe-core"] = serious_findings(page)
+    assert not any(faults.values()), f"{name}: {faults}"

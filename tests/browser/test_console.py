@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.playing import draw, enter, finish, hunter, muster, now, pick_stones, the_call, tough
-from tests.browser.screens import SMALL_PHONE, TABLET, button, check_screen, open_tab, sheet, tap
+from tests.browser.screens import SMALL_PHONE, TABLET, TV, button, check_screen, open_tab, sheet, tap
 
 
 @pytest.fixture
@@ -52,7 +52,7 @@ def test_hunters_change_weapon_try_a_task_pass_and_flee(cameraless, gm):
     expect(gm.get_by_label("In reach")).not_to_be_checked()
     check_screen(gm, "console-weapon")
     finish(gm, "Attack")
-    expect(the_call(gm)).to_contain_text("Ana attacks the Wolf 2")
+    expect(the_call(gm)).to_contain_text("Ana attacks Wolf 2")
     enter(cameraless, 0, 1)
     assert hunter(cameraless, "Ana")["tough"] == 3
 
@@ -61,7 +61,7 @@ def test_hunters_change_weapon_try_a_task_pass_and_flee(cameraless, gm):
     finish(gm, "Hard")
     expect(the_call(gm)).to_contain_text("Bo: hard task")
     tap(gm, "Pass")
-    expect(the_call(gm)).to_contain_text("Ana attacks the Wolf 2")
+    expect(the_call(gm)).to_contain_text("Ana attacks Wolf 2")
     tap(gm, "Flee")
     expect(button(gm, "Ana")).to_contain_text("Fled")
 
@@ -73,7 +73,7 @@ def test_hunters_change_weapon_try_a_task_pass_and_flee(cameraless, gm):
     finish(gm, "It gets away")
     tap(gm, "Wolf 1")
     finish(gm, "Will it live?")
-    expect(the_call(gm)).to_contain_text("Will the Wolf 1 live?")
+    expect(the_call(gm)).to_contain_text("Will Wolf 1 live?")
 
 
 def test_the_gm_is_asked_for_a_death_and_a_scar(cameraless, gm):
@@ -148,3 +148,18 @@ def test_a_tablet_shows_the_story_beside_the_fight(cameraless, gm):
     line.click()
     finish(gm, "Void")
     expect(tough(button(gm, "Cave Bear"), 6, 6)).to_be_visible()
+
+
+def test_a_large_band_and_a_pack_fit_the_phone_the_tablet_and_the_tv(cameraless, open_page, gm):
+    muster(cameraless, "Sif", "Grey Otter", "Walks-at-Dawn", "Ulf")
+    cameraless.do("POST", "actions", {"kind": "start_fight", "creature": "Hyena", "count": 5})
+    display = open_page(cameraless, "/table", size=TV, gm=False)
+    for sun, struck in ((1, "Hyena 1"), (0, "Bo")):
+        enter(cameraless, sun, 1 - sun)
+        expect(display.locator(".struck strong")).to_have_text(struck)
+    expect(button(gm, "Ulf")).to_be_in_viewport(ratio=0.9)
+    check_screen(gm, "console-large-band")
+    for name, size in (("tv", TV), ("tablet", TABLET), ("upright", {"width": 768, "height": 1024})):
+        display.set_viewport_size(size)
+        expect(display.get_by_role("list", name="Their foes")).to_be_in_viewport(ratio=1)
+        check_screen(display, f"{name}-pack")

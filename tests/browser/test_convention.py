@@ -114,5 +114,6 @@ def test_the_hall_shows_each_table_and_who_is_offline(tmp_path, open_page):
         expect(tiles.filter(has_text="Table 3")).to_contain_text("Offline")
         expect(page.locator("#totals")).to_contain_text("Draws in all3")
         check_screen(page, "hall")
+        expect(tiles.last).to_be_in_viewport(ratio=1)
         page.set_viewport_size(PHONE)
         check_screen(page, "hall-phone")

@@ -5,7 +5,7 @@ from stonebag_rules.names import counted, loose
 from stonebag_rules.ruleset import Call, Factor, Json, RuleError
 from stonebag_rules.totem import fights
 from stonebag_rules.totem.attack import SHOT, Attack, weapon_named
-from stonebag_rules.totem.creatures import creature_named
+from stonebag_rules.totem.creatures import creature_named, the
 from stonebag_rules.totem.ladder import LARGEST_DRAW, Test, name_of, on_rung, rung_of
 from stonebag_rules.totem.requests import Herbs, Make, Request, Strike, Survival, Task
 from stonebag_rules.totem.state import Campaign, Fighter, Foe, Hunter
@@ -75,7 +75,7 @@ def _target(campaign: Campaign, request: Strike, fighter: Fighter | None) -> Foe
     if request.target is not None:
         foe = campaign.current_fight().foe(request.target)
         if not foe.standing:
-            raise RuleError(f"The {foe.name} is out of the fight: choose another target.")
+            raise RuleError(f"{the(foe.name, first=True)} is out of the fight: choose another target.")
         return foe
     if request.creature is not None:
         names = ((foe, {loose(foe.name), loose(foe.creature.name)}) for foe in standing)
@@ -127,7 +127,7 @@ def _strike(campaign: Campaign, request: Strike, hunter: Hunter | None, bag: Bag
     factors = attack.factors
     if attack.toughness and not attack.gentle:
         factors = (Factor(label=f"Tough {victim.tough}", amount=-attack.toughness), *factors)
-    title = f"{hunter.name} attacks the {name}" if hunter else f"Attack on the {name}"
+    title = f"{hunter.name} attacks {the(name)}" if hunter else f"Attack on {the(name)}"
     return _call(request.model_copy(update=settled), title, hunter, attack.blow, bag, factors, terms)
 
 
@@ -140,7 +140,7 @@ def _survival(campaign: Campaign, request: Survival, hunter: Hunter | None, bag:
     elif request.target is not None:
         foe = campaign.current_fight().foe(request.target)
         request = request.model_copy(update={"target": foe.id})
-        name, tough, terms = f"the {foe.name}", foe.tough, {"fight": campaign.current_fight().id}
+        name, tough, terms = the(foe.name), foe.tough, {"fight": campaign.current_fight().id}
     else:
         name, tough = "the creature", request.tough or 0
     test = Test(min(tough, LARGEST_DRAW), need=1)

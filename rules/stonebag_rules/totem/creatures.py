@@ -51,3 +51,8 @@ def bestiary(changes: Mapping[str, Creature | None]) -> dict[str, Creature]:
 
 def creature_named(name: str, changes: Mapping[str, Creature | None] | None = None) -> Creature:
     return choose(name, bestiary(changes or {}), "creature")
+
+
+def the(name: str, *, first: bool = False) -> str:
+    """A foe as a sentence names it: "the Wolf", but "Wolf 2" for one of a pack."""
+    return name if name.rpartition(" ")[2].isdigit() else f"{'The' if first else 'the'} {name}"

@@ -8,7 +8,7 @@ from stonebag_rules.names import listed
 from stonebag_rules.ruleset import RuleError
 from stonebag_rules.totem import fights
 from stonebag_rules.totem.attack import weapon_named
-from stonebag_rules.totem.creatures import creature_named
+from stonebag_rules.totem.creatures import creature_named, the
 from stonebag_rules.totem.requests import Strict
 from stonebag_rules.totem.state import Campaign, Fight, Foe, Who
 
@@ -70,7 +70,7 @@ class EditFoe(Strict):
     def do(self, campaign: Campaign, key: int) -> str:
         foe = campaign.current_fight().foe(self.target)
         foe.tough = min(self.tough, foe.creature.tough)
-        return f"The {foe.name} has Tough {foe.tough} left."
+        return f"{the(foe.name, first=True)} has Tough {foe.tough} left."
 
 
 class Escape(Strict):
@@ -80,9 +80,9 @@ class Escape(Strict):
     def do(self, campaign: Campaign, key: int) -> str:
         foe = campaign.current_fight().foe(self.target)
         if not foe.standing:
-            raise RuleError(f"The {foe.name} is already out of the fight.")
+            raise RuleError(f"{the(foe.name, first=True)} is already out of the fight.")
         foe.escaped = True
-        return f"The {foe.name} gets away."
+        return f"{the(foe.name, first=True)} gets away."
 
 
 class Stance(Strict):

@@ -8,7 +8,7 @@ from stonebag_rules.ruleset import Call, Json, Outcome, RuleError, Tone
 from stonebag_rules.totem import fights, wounds
 from stonebag_rules.totem.attack import Blow, strikes_back, weapon_named
 from stonebag_rules.totem.calls import time_in_words
-from stonebag_rules.totem.creatures import Creature
+from stonebag_rules.totem.creatures import Creature, the
 from stonebag_rules.totem.ladder import LARGEST_DRAW
 from stonebag_rules.totem.requests import REQUEST, Herbs, Make, Overrule, Request, Strike, Survival
 from stonebag_rules.totem.state import FULL_TOUGH, Campaign, Foe, Hunter
@@ -99,7 +99,7 @@ class Resolution:
         victim = Creature.model_validate(self.call.terms["victim"])
         foe = self._foe(request.target)
         if foe and not foe.standing:
-            self.flag = f"The {name} was already out of the fight, so this draw changed nothing."
+            self.flag = f"{the(name, first=True)} was already out of the fight, so this draw changed nothing."
         if self.flag:
             hunter = foe = None
         if hunter and foe:
@@ -116,11 +116,11 @@ class Resolution:
         tone: Tone
         if hits:
             headline, tone = ("Down!", "triumph") if down else (counted(hits, "hit"), "success")
-            text = f"{self._actor} strikes the {name}: {counted(hits, 'hit')}."
+            text = f"{self._actor} strikes {the(name)}: {counted(hits, 'hit')}."
             text += " It is down!" * down + f" {self._actor} {wound}." * bool(taken)
         else:
             headline, tone = ("Hurt", "hurt") if taken else ("Miss", "failure")
-            text = f"{self._actor} fails to wound the {name}"
+            text = f"{self._actor} fails to wound {the(name)}"
             text += f"{',' if state else ' and'} {wound}." if taken else "."
         facts = {"hits": hits, "hunter_hits": taken, "down": down}
         return Outcome(success=hits > 0, tone=tone, headline=headline, text=text, facts=facts)

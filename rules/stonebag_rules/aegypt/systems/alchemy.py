@@ -180,7 +180,10 @@ def bomb(
 def _find(who: Character, shelf: dict[str, Product], name: str, what: str) -> Product:
     """By its full label, or by its bare name where only one product has that."""
     named = [it for it in shelf.values() if loose(it.name) == loose(name)]
-    return named[0] if len(named) == 1 else choose(name, shelf, f"{what} of {who.name}'s")
+    if len(named) == 1:
+        return named[0]
+    cure = "extract one first" if shelf is who.extracts else "brew or craft one first"
+    return choose(name, shelf, f"{what} of {who.name}'s", cure)
 
 
 def _stow(shelf: dict[str, Product], product: Product) -> None:

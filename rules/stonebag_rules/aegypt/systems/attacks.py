@@ -29,12 +29,12 @@ from stonebag_rules.aegypt.systems.gear import (
     mend,
     report_condition,
     require_sound,
+    used_gear,
 )
 from stonebag_rules.aegypt.systems.poison import deliver_venom
 from stonebag_rules.aegypt.systems.riding import FullSkill, Stationary, seat_factors, skill_roll
 from stonebag_rules.aegypt.tables import CHARIOTS, DEPLETED, DROPPED, KIT_MISHAPS
 from stonebag_rules.aegypt.world import Character, Gear
-from stonebag_rules.names import choose
 from stonebag_rules.ruleset import Factor, RuleError
 
 MELEE_MISHAPS = (FUMBLE, *["1 on the skill die"] * 5)
@@ -154,7 +154,7 @@ def reload(
     modifier: Adjustment = 0,
 ) -> None:
     """Look about for more. Collecting and loading it takes one action."""
-    gear = choose(weapon, who.gear, f"gear of {who.name}'s")
+    gear = used_gear(who, weapon)
     if gear.condition != "empty":
         raise RuleError(
             f"Only what has run out needs a reload, and {who.name}'s {gear.name} is {gear.condition}."

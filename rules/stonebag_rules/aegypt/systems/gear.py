@@ -70,13 +70,17 @@ def break_or_damage(play: Play, who: Character, gear: Gear, skill: str, *, doubl
         harm.wound(play, who)
 
 
+def used_gear(who: Character, name: str) -> Gear:
+    return choose(name, who.gear, f"gear of {who.name}'s", "gear is listed once it has been used")
+
+
 def report_condition(play: Play, who: Character, gear: Gear) -> None:
     play.say(f"{who.name}'s {gear.name} is {gear.condition}.", condition=gear.condition)
 
 
 def mend(play: Play, who: Who, weapon: AnyGear, modifier: Adjustment = 0) -> None:
     """Pick up what was dropped, restock what is empty, repair what is damaged or reforge what is broken."""
-    gear, numbers = choose(weapon, who.gear, f"gear of {who.name}'s"), play.rows(BREAKAGE)
+    gear, numbers = used_gear(who, weapon), play.rows(BREAKAGE)
     if gear.condition == "sound":
         raise RuleError(f"{who.name}'s {gear.name} is sound, and needs no mending.")
     if gear.make == "natural" and gear.condition == "broken" and who.wounds:

@@ -51,9 +51,11 @@ function tile(table) {
   );
 }
 
+/** A few tables fill the screen, and a big hall still fits on it. */
+const scaleFor = (tables) => (tables <= 4 ? 1.6 : tables <= 6 ? 1.4 : Math.min(1, Math.sqrt(ROOMY / tables)));
+
 function paint({ tables, online, tonight, totals, trouble }) {
-  // A big hall must still fit on one screen.
-  document.documentElement.style.setProperty("--scale", Math.min(1, Math.sqrt(ROOMY / (tables.length || 1))));
+  document.documentElement.style.setProperty("--scale", scaleFor(tables.length));
   const offline = tables.length - online;
   fill({
     warnings: trouble && element("p", { class: "warning" }, trouble),

@@ -6,6 +6,7 @@ import { send, tell } from "../ui/feedback.js";
 import { virtualBag } from "../ui/mock-tray.js";
 import { spoken } from "../ui/moment.js";
 import { pairFromLink, pairingForm } from "../ui/pairing.js";
+import { liveTray } from "../ui/tray.js";
 import { warnings } from "../ui/warnings.js";
 import { dotted, nightName } from "../words.js";
 import { countOffer } from "./bag-count.js";
@@ -22,6 +23,7 @@ const TABS = {
     view.booth
       ? boothCard(view)
       : [nowCard(view), view.mode === "play" && [callCard(view, game), game.play(view)], countOffer(view)],
+    view.mode === "count" && latest.reader.camera && liveTray(),
     latest.reader.mock && section("Mock camera", grid(virtualBag())),
   ],
   party: (view, game) => game.party(view),

@@ -58,7 +58,7 @@ export function nowCard(view) {
       "div",
       { class: "verdict" },
       element("h2", {}, shown.headline),
-      stones(shown.draw),
+      mode !== "count" && stones(shown.draw),
       shown.past && tag("Last draw"),
       mode === "play" && entry?.secret && tag("Secret"),
     ),

@@ -19,6 +19,7 @@ function choose(changes) {
 const keys = (name, ...children) => element("div", { class: `keys ${name}`, key: name }, children);
 const hunterKeys = (...children) =>
   element("div", { class: "hunter-keys", role: "group", "aria-label": "Who" }, children);
+const clipped = (name) => element("span", { class: "name" }, name);
 const talentKey = () =>
   button("With Talent", () => choose({ talent: !chosen.talent }), { "aria-pressed": chosen.talent });
 
@@ -40,7 +41,8 @@ function taskLadder(view, hunter) {
 function taskDock(view) {
   const hunters = present(view.board);
   const key = ({ id, name }) =>
-    button(name, () => choose({ hunter: chosen.hunter === id ? null : id }), {
+    button(clipped(name), () => choose({ hunter: chosen.hunter === id ? null : id }), {
+      key: id,
       "aria-pressed": chosen.hunter === id,
     });
   return [
@@ -73,9 +75,10 @@ function fightDock(view) {
     const hunter = hunterById(board, fighter.hunter);
     const detail = [meter(hunter.tough, hunter.full_tough, "Tough"), " ", partInFight(fighter, board.fight)];
     return button(
-      twoLines(hunter.name, detail),
+      twoLines(clipped(hunter.name), detail),
       () => makeCall({ kind: "attack", hunter: hunter.id }, "auto"),
       {
+        key: hunter.id,
         "aria-pressed": hunter === active && Boolean(call),
         disabled: hunter.life !== "alive",
       },
