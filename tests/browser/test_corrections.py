@@ -47,7 +47,6 @@ def test_new_counts_lift_an_overruling(gm):
 
 def test_a_draw_is_given_to_another_call(cameraless, gm):
     tap(gm, "Fix")
-    gm.get_by_text("It was for another call").click()
     finish(gm, "Average")
     expect(now(gm)).to_contain_text("Ana fails.")
     assert hunter(cameraless, "Ana")["tough"] == 3
@@ -107,3 +106,20 @@ def test_an_unsure_reading_waits_for_one_tap(reader, open_page):
     tap(gm, "Confirm")
     expect(now(gm).get_by_role("heading")).to_have_text("Success")
     assert len(reader.do("GET", "draws")["draws"]) == 1
+
+
+def test_a_short_handful_waits_and_a_late_stone_is_taken_in_with_one_tap(reader, open_page):
+    gm = open_page(reader, "/gm")
+    tap(gm, "Easy")
+    expect(the_call(gm)).to_be_visible()
+    reader.lay(0, 1, until="waiting")
+    expect(now(gm).get_by_role("heading")).to_have_text("1 more")
+    reader.lay(0, 1, add=True, until="outcome")
+    expect(now(gm).get_by_role("heading")).to_have_text("Failure")
+    reader.lay(1, 0, add=True, until="extra")
+    expect(now(gm)).to_contain_text("Talent? Or clear the tray")
+    expect(now(gm).get_by_role("heading")).to_have_text("Failure")
+    check_screen(gm, "console-extra")
+    tap(gm, "Take it in")
+    expect(now(gm).get_by_role("heading")).to_have_text("Success")
+    assert [(one["sun"], one["earth"]) for one in reader.do("GET", "draws")["draws"]] == [(1, 2)]

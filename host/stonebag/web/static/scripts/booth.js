@@ -5,6 +5,7 @@ import { button } from "./ui/controls.js";
 import { figures } from "./ui/figures.js";
 import { momentStage, spoken } from "./ui/moment.js";
 import { sound, soundButton } from "./ui/sound.js";
+import { stayAwake } from "./ui/stay-awake.js";
 import { warnings } from "./ui/warnings.js";
 
 const CLOSED = {
@@ -52,8 +53,6 @@ function paint(view) {
   });
 }
 
-const stayAwake = () => document.hidden || navigator.wakeLock?.request().catch(() => {});
-document.addEventListener("visibilitychange", stayAwake);
 document.addEventListener("fullscreenchange", () => latest.view && paint(latest.view));
 stayAwake();
 onRedraw(paint);

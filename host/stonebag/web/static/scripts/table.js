@@ -4,6 +4,7 @@ import { button, linkButton } from "./ui/controls.js";
 import { sentenceOf, standingDraws } from "./ui/entries.js";
 import { momentStage, spoken } from "./ui/moment.js";
 import { sound, soundButton } from "./ui/sound.js";
+import { stayAwake } from "./ui/stay-awake.js";
 import { stones } from "./ui/stones.js";
 import { liveTray } from "./ui/tray.js";
 import { warnings } from "./ui/warnings.js";
@@ -54,9 +55,6 @@ function paint(view) {
   });
 }
 
-// Browsers grant this on localhost and HTTPS only; elsewhere the screen follows its own settings.
-const stayAwake = () => document.hidden || navigator.wakeLock?.request().catch(() => {});
-document.addEventListener("visibilitychange", stayAwake);
 stayAwake();
 onRedraw(paint);
 startFollowing({ players: true });

@@ -61,41 +61,44 @@ function anotherCall(entry, board) {
     );
   const current = !request.adjust && request.difficulty;
   const attack = ({ id, name }) =>
-    option(`Attack on the ${name}`, kind === "attack" && request.target === id, () =>
+    option(`Attack: ${name}`, kind === "attack" && request.target === id, () =>
       recall({ kind: "attack", hunter, target: id }),
     );
   const search = ({ value }) =>
     option(`Search for ${value} herbs`, request.purpose === value, () =>
       recall({ kind: "herbs", hunter, purpose: value }),
     );
-  return folded(
-    "It was for another call",
-    ladder(
-      board,
-      { hunter: hunterById(board, hunter), talent: kind !== "attack" && talent, current },
-      atDifficulty,
-    ),
+  const drawer = { hunter: hunterById(board, hunter), talent: kind !== "attack" && talent, current };
+  const usual = group(
+    "The call was",
+    ladder(board, drawer, atDifficulty),
+    row(board.fight?.foes.map(attack)),
+  );
+  const rare = folded(
+    "It was for something else",
     row(
       kind &&
         kind !== "survival" &&
         option("With Talent", Boolean(talent), () => recall({ talent: !talent })),
       isLaddered &&
         button("A plain task", () => recall({ kind: "task", hunter, difficulty: request.difficulty })),
-      board.fight?.foes.map(attack),
       hunter && PURPOSES.map(search),
     ),
     !board.fight &&
-      folded(
-        "A single blow at a creature",
+      group(
+        "A single blow at",
         creatureGrid(board, ({ name }) => recall({ kind: "attack", hunter, creature: name })),
       ),
   );
+  return { usual, rare };
 }
 
 export function corrections(entry, { board }) {
+  const { usual, rare } = anotherCall(entry, board);
   return [
     whoDrew(entry, board),
+    usual,
     entry.status === "counted" && entry.outcome && overruling(entry),
-    anotherCall(entry, board),
+    rare,
   ];
 }
