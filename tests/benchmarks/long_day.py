@@ -16,6 +16,7 @@ from pathlib import Path
 from unittest import mock
 
 import cv2
+import httpx2
 
 from stonebag.chronicle.reading import Chronicle
 from stonebag.journal.backups import backups_in
@@ -60,7 +61,10 @@ class HurriedCamera(MockCamera):
 
 
 def watch(reader):
-    with reader.players.stream("GET", "/api/events?view=true") as stream:
+    with (
+        contextlib.suppress(httpx2.TransportError),  # the day ends with the stream still open
+        reader.players.stream("GET", "/api/events?view=true") as stream,
+    ):
         for _ in stream.iter_raw():
             pass
 
@@ -113,6 +117,7 @@ def main(hours):
         print(f"{dict(verdicts)}; {backups_in(Path(scratch))[-1].number} backups were made")
         print(f"peak {megabytes(kind='VmHWM'):.0f} MB, in {time.monotonic() - began:.0f} s")
     say_load()
+    assert not verdicts["WRONG"]
 
 
 if __name__ == "__main__":

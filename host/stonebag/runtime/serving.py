@@ -38,7 +38,8 @@ class Reader:
     _socket: socket.socket
 
     def serve(self) -> None:
-        self._server.run([self._socket])
+        with memory.short_pauses():
+            self._server.run([self._socket])
 
     def stop(self) -> None:
         self._server.stop()
