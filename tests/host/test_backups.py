@@ -1,3 +1,4 @@
+import itertools
 import json
 import zipfile
 
@@ -122,6 +123,20 @@ def test_automatic_backups_thin_out_and_none_is_made_for_nothing(play):
     assert keep_house(play, rounds=19) == []
     Housekeeper(play.journal, play.clock, 0, print).do_round()
     assert [kept.number for kept in backups.backups_in(play.folder)] == [1, 8, 16, 18, 19, 20]
+
+
+def test_a_backup_can_be_stopped_at_any_point_and_leaves_nothing(play, tmp_path, monkeypatch):
+    monkeypatch.setattr(backups, "CHECK_STEPS", 20)
+    (shelf := tmp_path / "shelf").mkdir()
+    for patience in itertools.count():
+        answers = itertools.chain([False] * patience, itertools.repeat(True))
+        try:
+            now = play.clock.now()
+            backups.write_backup(play.folder, shelf / "a.zip", now, pictures=False, stopping=answers.__next__)
+            break
+        except backups.Interrupted:
+            assert list(shelf.iterdir()) == []
+    assert patience > 5
 
 
 def test_damage_during_play_is_warned_of_and_replaces_no_backup(play):

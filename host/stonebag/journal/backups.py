@@ -21,7 +21,8 @@ FORMAT = 1
 MANIFEST = "backup.json"
 SETUP_FILES = ("profile.json", "tray.json")
 NEWEST_KEPT = 3
-PIECE = 2**20
+PIECE = 2**18
+CHECK_STEPS = 5000  # of SQLite's, a few milliseconds' work
 UNPACKING_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, RuntimeError)
 
 _NAME = re.compile(r"(\d{6,})-\d{4}-\d\d-\d\d(-by-hand)?\.zip")
@@ -71,7 +72,10 @@ def thin_out(folder: Path) -> None:
 def write_backup(
     folder: Path, target: Path, now: datetime, *, pictures: bool, stopping: Callable[[], bool] = lambda: False
 ) -> int:
-    """The number of events in it. It may run beside a reader, and `target` appears whole or not at all."""
+    """The number of events in it. It may run beside a reader, and `target` appears whole or not at all.
+
+    `stopping` is asked between pieces of the work, and may take its time.
+    """
 
     def go_on(*_: object) -> None:
         if stopping():
@@ -87,7 +91,11 @@ def write_backup(
                 seq = events_in(journal)
                 journal.backup(snapshot, pages=256, progress=go_on)
             snapshot.execute("PRAGMA journal_mode = DELETE")
-            check_whole(snapshot)
+            snapshot.set_progress_handler(stopping, CHECK_STEPS)
+            try:
+                check_whole(snapshot)
+            finally:
+                go_on()
             epoch = dict(snapshot.execute("SELECT key, value FROM meta")).get("epoch")
         draft.touch(0o600)  # it holds the secret draws
         with zipfile.ZipFile(

@@ -5,6 +5,7 @@ import logging
 import shutil
 import sqlite3
 import threading
+import time
 from collections.abc import Callable
 
 from stonebag.clock import Clock
@@ -17,6 +18,7 @@ from stonebag.table.commands import Command, Warn
 
 ROUND_SECONDS = 1
 BACKUP_SECONDS = 600
+REST_FOR_WORK = 3
 NEARLY_FULL = "The disk is nearly full, so no pictures or backups are being kept: free some space."
 DAMAGED = (
     "Part of the journal is damaged. Export the chronicle, then stop the reader and run `stonebag restore`."
@@ -32,6 +34,7 @@ class Housekeeper:
         self._journal, self._clock, self._budget, self._tell = journal, clock, picture_budget, tell
         self._due = clock.seconds()
         self._is_damaged = False
+        self._worked = 0.0
         self._warnings: dict[str, str | None] = {}
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="housekeeper", daemon=True)
@@ -74,13 +77,19 @@ class Housekeeper:
             backups.sweep(folder)
             if shutil.disk_usage(folder).free < 1.5 * journal.path.stat().st_size + ROOM_FOR_THE_JOURNAL:
                 return "There is no room for a backup: free some space."
+            self._worked = time.thread_time()
             target = backups.next_backup(folder, now)
-            backups.write_backup(folder, target, now, pictures=False, stopping=self._stopping.is_set)
+            backups.write_backup(folder, target, now, pictures=False, stopping=self._rest)
             backups.thin_out(folder)
         except (OSError, sqlite3.Error) as error:
             self._is_damaged = is_damage(error)
             return f"No backup could be made ({getattr(error, 'strerror', error)})."
         return None
+
+    def _rest(self) -> bool:
+        """A long backup takes a quarter of a core, and leaves the rest to play. True if it is to stop."""
+        before, self._worked = self._worked, time.thread_time()
+        return self._stopping.wait(REST_FOR_WORK * (self._worked - before))
 
     def _warn(self, part: str, trouble: str | None) -> None:
         if trouble != self._warnings.get(part):
