@@ -27,12 +27,14 @@ def test_corners_teaching_and_a_trial_leave_no_draw_behind(reader, open_page):
     end, frame = handle.bounding_box(), page.locator("#picture").bounding_box()
     assert (round(end["x"] - start["x"]), end["y"] > start["y"]) == (8, True)
     check_screen(page, "setup-corners")
+    found = reader.do("GET", "tray")["tray"]
     tap(page, "Use these corners")
     expect(button(page, "Find it by itself")).to_be_visible()
     scale = reader.do("GET", "tray")["width"] / frame["width"]
     marked = [(end[axis] + end["width"] / 2 - frame[axis]) * scale for axis in "xy"]
     assert reader.do("GET", "setup")["corners"][0] == pytest.approx(marked, abs=2)
 
+    wait_for(lambda: (tray := reader.do("GET", "tray"))["tray"] != found and tray["phase"] == "empty")
     tap(page, "Looks right")
     tap(page, "These are Sunstones")
     expect(page.get_by_text("The tray is empty")).to_be_visible()

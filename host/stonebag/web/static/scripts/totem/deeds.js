@@ -55,7 +55,7 @@ function openHerbs() {
       difficultyOf(board, form),
       section(
         "Who searches?",
-        eachHunter(board, (hunter) => isHerbalist(hunter) && "Knows herbs: a step easier", search),
+        eachHunter(board, (hunter) => isHerbalist(hunter) && "Talent: herbs", search),
       ),
       Object.values(board.search_days).some((days) => days > 1) &&
         button(twoLines("Move on to new ground", "Searches take one day again"), () =>
