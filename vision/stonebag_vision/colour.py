@@ -32,7 +32,26 @@ def middle_colour(colours: Floats) -> Colour:
     return as_colour(ordered[quarter : len(ordered) - quarter].mean(0))
 
 
-def colour_of(thing: Thing) -> Colour:
-    """Measured away from the outline, where the tray's colour bleeds in."""
+def _inner(thing: Thing) -> NDArray[np.bool_]:
+    """Away from the outline, where the tray's colour bleeds in."""
     inner = cv2.erode(thing.mask, np.ones((5, 5), np.uint8))
-    return middle_colour(measured(thing.close_up)[(inner if inner.any() else thing.mask) > 0])
+    return np.asarray((inner if inner.any() else thing.mask) > 0)
+
+
+def colour_of(thing: Thing) -> Colour:
+    return middle_colour(measured(thing.close_up)[_inner(thing)])
+
+
+def hue_between_ends(thing: Thing) -> float:
+    """How much a long thing's two ends differ in hue; 0 for a round one."""
+    inner = _inner(thing)
+    places = np.argwhere(inner)
+    if len(places) < 20:
+        return 0.0
+    variances, axes = np.linalg.eigh(np.cov(places.T))
+    if variances[1] < 2.2 * variances[0]:
+        return 0.0
+    colours = measured(thing.close_up)[inner][np.argsort(places @ axes[:, 1])]
+    third = len(colours) // 3
+    _, warmth, greenness = np.subtract(middle_colour(colours[:third]), middle_colour(colours[-third:]))
+    return float(np.hypot(warmth, greenness))

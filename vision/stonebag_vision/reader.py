@@ -5,18 +5,25 @@ import numpy as np
 from stonebag_vision.colour import colour_of
 from stonebag_vision.kinds import judge_kinds
 from stonebag_vision.networks import Networks
+from stonebag_vision.pips import face_chances
 from stonebag_vision.profile import Profile
 from stonebag_vision.reading import Doubt, Kind, Outline, Picture, Reading, Stone
 from stonebag_vision.scene import Scene, examine
 from stonebag_vision.things import Thing
 
-_PERHAPS_A_STONE = 0.25  # training shows far more intruders than a table does
+_LOOKALIKES = 0.25  # training shows far more coins and dice among stones than a table does
 _CLEAR_FACE = 0.85
 
 
 def _stone(scene: Scene, thing: Thing, kind: Kind, face: int | None = None) -> Stone:
     x, y = thing.x + scene.origin[0], thing.y + scene.origin[1]
     return Stone(kind, x, y, thing.radius, scene.placed(thing.outline), face, colour_of(thing))
+
+
+def _is_a_stone(thing: Thing, coins: bool) -> bool:
+    stone = thing.chance("stone") + coins * thing.chance("coin")
+    lookalike = thing.chance("die") + (not coins) * thing.chance("coin")
+    return stone > _LOOKALIKES * lookalike + 1.5 * thing.chance("foreign")
 
 
 class Reader:
@@ -48,19 +55,16 @@ class Reader:
                 doubts.add(Doubt.NOT_A_DIE)
                 dice.append(_stone(scene, thing, "other"))
                 continue
-            face = int(thing.face_chances.argmax()) + 1
-            if thing.face_chances.max() < _CLEAR_FACE:
+            chances = face_chances(thing)
+            face = int(chances.argmax()) + 1
+            if chances.max() < _CLEAR_FACE:
                 doubts.add(Doubt.FACE)
             dice.append(_stone(scene, thing, "earth" if face % 2 else "sun", face))
         return dice
 
     def _stones(self, scene: Scene, doubts: set[Doubt]) -> list[Stone]:
         coins = bool(self.profile and self.profile.coins)
-        playable = [
-            thing
-            for thing in scene.things
-            if thing.chance("stone") + coins * thing.chance("coin") > _PERHAPS_A_STONE * thing.presence
-        ]
+        playable = [thing for thing in scene.things if _is_a_stone(thing, coins)]
         others = [_stone(scene, thing, "other") for thing in scene.things if thing not in playable]
         known_surface = self.profile.surface if self.profile else scene.empty_surface or scene.tray.surface
         drift = np.subtract(scene.tray.surface, known_surface)

@@ -9,6 +9,7 @@ from stonebag_vision.networks import Networks
 from stonebag_vision.reading import Picture
 from stonebag_vision.survey import Survey, survey_at
 from stonebag_vision.things import Thing
+from stonebag_vision.wholes import joined_up
 
 _USUAL_PIXELS = 320 * 240
 _MOST_PIXELS = 800 * 600
@@ -63,7 +64,7 @@ def survey(networks: Networks, picture: Picture, empty: Picture | None, dice: bo
             afar = survey_at(networks, picture, None, zoom / shrink, 0.8 * least_radius)
             large += [
                 thing
-                for thing in afar.things
+                for thing in joined_up(networks, picture, afar).things
                 if thing.radius > least_radius and thing.fuzziness < 0.3 and thing.sort != "foreign"
             ]
         found = _with_large(found, large, dice)
@@ -76,4 +77,4 @@ def survey(networks: Networks, picture: Picture, empty: Picture | None, dice: bo
         better = min(closest, _BEST / typical)
         if not _SMALL < typical * zoom < _LARGE and not 0.8 < better / zoom < 1.25:
             found = _with_large(survey_at(networks, picture, empty, better), large, dice)
-    return found
+    return joined_up(networks, picture, found) if lone and not dice else found

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from stonebag_vision import view
-from stonebag_vision.colour import measured, middle_colour
+from stonebag_vision.colour import hue_between_ends, measured, middle_colour
 from stonebag_vision.inputs import WINDOW_RADII, Floats, close_up, inspector_input, resized
 from stonebag_vision.networks import Networks
 from stonebag_vision.reading import Colour, Doubt, Outline, Picture
@@ -18,6 +18,7 @@ from stonebag_vision.tray import Tray, find_tray, thumbnail
 _MARGIN = 0.06  # kept around given corners, to see what lies across them
 _GRIT = 0.3  # of the usual radius
 _FEATURELESS = 0.0035
+_TWO_TONED = 0.33
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,14 @@ def _largest_patch(chances: Floats, within: Picture) -> int:
     return int(stats[reaching, cv2.CC_STAT_AREA].max(initial=0))
 
 
+def _may_be_miscounted(thing: Thing, things: list[Thing]) -> bool:
+    """It may be two stones end to end, or only a piece of its neighbours."""
+    if hue_between_ends(thing) > _TWO_TONED or (thing.fuzziness > 0.8 and thing.spot.strength < 0.7):
+        return True
+    weak = thing.spot.strength < 0.5 and thing.fuzziness > 0.2
+    return weak and any(other is not thing and thing.share_within(other) > 0 for other in things)
+
+
 def _on_tray(
     found: Survey, tray: Tray, picture: Picture, empty: Picture | None, doubts: set[Doubt]
 ) -> list[Thing]:
@@ -86,12 +95,13 @@ def _on_tray(
             continue
         if thing in found.maybes:
             touches = any(thing.share_within(other) > 0 for other in found.things)
-            doubts.add(Doubt.HEAP if touches else Doubt.FAINT)
+            if not tray.is_shadow(thing):
+                doubts.add(Doubt.HEAP if touches else Doubt.FAINT)
             continue
         things.append(thing)
         if place == "edge" or min(thing.x, thing.y, width - thing.x, height - thing.y) < 0.8 * thing.radius:
             doubts.add(Doubt.EDGE)
-        if thing.fuzziness > 0.8 and thing.spot.strength < 0.7:
+        if _may_be_miscounted(thing, found.things):
             doubts.add(Doubt.HEAP)
     if any(tray.place_of(thing) != "outside" for thing in found.tangled):
         doubts.add(Doubt.HEAP)

@@ -29,7 +29,7 @@ class Survey:
         return covered
 
 
-def _examine(networks: Networks, picture: Picture, spot: Spot) -> Thing:
+def inspected(networks: Networks, picture: Picture, spot: Spot) -> Thing:
     """Look again if the first look was badly framed, and from other angles if it was in two minds."""
     thing = look_at(networks, picture, spot)
     off_centre = np.hypot(thing.x - spot.x, thing.y - spot.y) > 0.25 * thing.radius
@@ -78,7 +78,7 @@ def survey_at(
     tangled: list[Thing] = []
 
     def consider(spots: list[Spot]) -> None:
-        examined = [_examine(networks, picture, spot) for spot in spots if spot.radius >= least_radius]
+        examined = [inspected(networks, picture, spot) for spot in spots if spot.radius >= least_radius]
         for thing in sorted(examined, key=lambda thing: 4 * thing.fuzziness - _belief(thing)):
             overlaps = [(thing.share_within(other), other.share_within(thing)) for other in things]
             most = max(overlaps, key=max, default=(0.0, 0.0))

@@ -55,8 +55,9 @@ class Thing:
         return self.presence > 0.95 and self.fuzziness < 0.15 and self.spot.strength > 0.7
 
     @property
-    def face_chances(self) -> Floats:
-        return np.asarray(self.classes[-6:] / self.classes[-6:].sum(), np.float32)
+    def overflows(self) -> bool:
+        """Its close-up cuts it off."""
+        return bool(self.mask[[0, -1]].any() or self.mask[:, [0, -1]].any())
 
     @cached_property
     def hull(self) -> Floats:

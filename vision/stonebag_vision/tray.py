@@ -6,7 +6,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from stonebag_vision.colour import measured, middle_colour
+from stonebag_vision.colour import colour_of, measured, middle_colour
 from stonebag_vision.inputs import Floats, resized
 from stonebag_vision.reading import Colour, Picture
 from stonebag_vision.things import Thing
@@ -39,6 +39,15 @@ class Tray:
             if _likeness(around, self.surface) > 0.35 or around[0] < self.surface[0] - 0.9:
                 return "edge"
         return "outside"
+
+    def is_shadow(self, thing: Thing) -> bool:
+        """It has the felt's own hue, only darker."""
+        colour = colour_of(thing)
+        return (
+            self.felt
+            and colour[0] < self.surface[0]
+            and bool(_likeness(np.array(colour), self.surface) > 0.4)
+        )
 
 
 def _likeness(colours: Floats, surface: Colour) -> Floats:

@@ -1,0 +1,49 @@
+"""Puts together long or two-toned things that were seen in pieces.
+
+Only lone photos get this. On a rig, two pieces are far likelier to be two pebbles that touch.
+"""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from stonebag_vision.networks import Networks
+from stonebag_vision.reading import Picture
+from stonebag_vision.survey import Survey, inspected
+from stonebag_vision.things import Spot, Thing
+
+
+def _uncut(networks: Networks, picture: Picture, thing: Thing) -> Thing:
+    if not thing.overflows:
+        return thing
+    wider = inspected(networks, picture, Spot(thing.x, thing.y, 1.2 * thing.radius, thing.spot.strength))
+    return wider if thing.share_within(wider) > 0.85 and wider.fuzziness <= thing.fuzziness + 0.05 else thing
+
+
+def _as_one(networks: Networks, picture: Picture, first: Thing, second: Thing) -> Thing | None:
+    """Two outlines in dispute may be the halves of one thing: look at both together."""
+    apart = np.hypot(first.x - second.x, first.y - second.y) / (first.radius + second.radius)
+    overlap = max(first.share_within(second), second.share_within(first))
+    if apart > 1.3 or (overlap < 0.2 and max(first.fuzziness, second.fuzziness) < 0.15):
+        return None
+    both = cv2.moments(cv2.convexHull(np.concatenate([first.hull, second.hull])))
+    strength = max(first.spot.strength, second.spot.strength)
+    spot = Spot(both["m10"] / both["m00"], both["m01"] / both["m00"], np.sqrt(both["m00"] / np.pi), strength)
+    whole = _uncut(networks, picture, inspected(networks, picture, spot))
+    holds_both = min(first.share_within(whole), second.share_within(whole)) > 0.75
+    return whole if holds_both and whole.presence > 0.9 and whole.fuzziness < 0.12 else None
+
+
+def joined_up(networks: Networks, picture: Picture, found: Survey) -> Survey:
+    """Joining two that were both counted improves the guess, but is too bold to be sure of."""
+    things, waiting, tangled, joined = [], list(found.things), list(found.tangled), []
+    while waiting:
+        thing = _uncut(networks, picture, waiting.pop(0))
+        for second in tangled + waiting:
+            if whole := _as_one(networks, picture, thing, second):
+                thing = whole
+                joined += [second] if second in waiting else []
+                (waiting if second in waiting else tangled).remove(second)
+        things.append(thing)
+    return replace(found, things=things, tangled=tangled + joined)
