@@ -45,7 +45,12 @@ def test_new_counts_lift_an_overruling(gm):
     expect(now(gm).get_by_role("heading")).to_have_text("1 hit")
 
 
-def test_a_draw_is_given_to_another_call(cameraless, gm):
+@pytest.mark.parametrize("overruled", [False, True])
+def test_a_draw_is_given_to_another_call(cameraless, gm, overruled):
+    if overruled:
+        tap(gm, "Fix")
+        finish(gm, "Unhurt")
+        expect(now(gm).get_by_role("heading")).to_have_text("Miss")
     tap(gm, "Fix")
     finish(gm, "Average")
     expect(now(gm)).to_contain_text("Ana fails.")

@@ -51,7 +51,9 @@ function whoDrew(entry, board) {
 function anotherCall(entry, board) {
   const request = entry.call?.request ?? {};
   const { hunter, talent, kind } = request;
-  const recall = (call) => amend(entry, { call });
+  // An overruling was of the old call, and may mean nothing for the new one.
+  const recall = (call) =>
+    amend(entry, entry.overruled && entry.draws.length > 0 ? { call, overrule: {} } : { call });
   const isLaddered = kind === "herbs" || kind === "make";
   const atDifficulty = (difficulty) =>
     recall(
