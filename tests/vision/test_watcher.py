@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from stonebag_hardware.cameras.mock import MockCamera
-from stonebag_vision.events import Settled
+from stonebag_vision.events import Cleared, Settled
 from stonebag_vision.reader import Reader
 from stonebag_vision.watcher import Watcher
 from tests.vision.painter import GREEN_FELT, PAPER, paint, relit, scatter
@@ -62,6 +62,14 @@ def test_lamps_darkness_and_bumps_make_no_draw(reader):
 def test_a_sheet_laid_over_the_stones_and_lifted_makes_no_draw(reader):
     covered = cv2.rectangle(DRAW.copy(), (115, 55), (585, 425), PAPER, -1)
     assert draws(Watcher(reader), held(EMPTY, DRAW, covered, DRAW, seconds=3)) == [(1, True, 2, 1)]
+
+
+def test_a_handful_under_a_sheet_is_not_known_to_be_gone(reader):
+    covered = cv2.rectangle(DRAW.copy(), (115, 55), (585, 425), PAPER, -1)
+    for ending, perhaps_covered in ((covered, True), (EMPTY, False)):
+        watcher, frames = Watcher(reader), held(EMPTY, DRAW, ending, seconds=3)
+        events = [event for index, frame in enumerate(frames) for event in watcher.see(frame, index / 15)]
+        assert [e.perhaps_covered for e in events if isinstance(e, Cleared)] == [perhaps_covered]
 
 
 def test_stones_there_at_the_start_are_not_recorded(reader):

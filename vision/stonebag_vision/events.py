@@ -28,6 +28,7 @@ class Cleared:
 
     handful: int
     at: float
+    perhaps_covered: bool = False  # a cloth or a sheet may only be hiding it
 
 
 TrayEvent = Settled | Cleared

@@ -104,4 +104,4 @@ class Handfuls:
 
     def _end(self, at: float) -> list[TrayEvent]:
         ended, self._current = self._current, None
-        return [Cleared(ended.number, at)] if ended and ended.number else []
+        return [Cleared(ended.number, at, bool(self._perhaps_hidden))] if ended and ended.number else []

@@ -46,13 +46,14 @@ def palette_of(profile: Profile) -> Palette:
     for shown in (np.array(profile.sun), np.array(profile.earth)):
         centre, count = shown.mean(0), len(shown)
         vividness = np.hypot(centre[1], centre[2])
-        usual = np.array([0.09, 0.04 + 0.1 * min(vividness, 1), 0.02 + 0.05 * vividness])
-        variance = (((shown - centre) ** 2).sum(0) + 2 * usual**2) / (count + 1)
+        usual = np.array([0.09, 0.04 + 0.1 * min(vividness, 1), 0.015 + 0.045 * vividness])
+        weight = np.array([2, 2, 1])  # stones of one kind differ least in greenness
+        variance = (((shown - centre) ** 2).sum(0) + weight * usual**2) / (count - 1 + weight)
         centres.append(centre)
         spreads.append(np.sqrt(variance * (1 + 1 / count)))
     palette = Palette(np.array(centres), np.array(spreads))
     apart = np.abs(centres[0] - centres[1]) / palette.spreads.mean(0)
-    if np.hypot(apart[1], apart[2]) > max(3, apart[0]):
+    if np.hypot(apart[1], apart[2]) > np.clip(apart[0], 3, 4.5):
         # Hue tells these apart, and lightness changes with every shadow.
         palette.spreads[:, 0] = max(0.45, palette.spreads[:, 0].max())
     return palette

@@ -86,7 +86,7 @@ class Eye:
             if isinstance(event, Settled):
                 self._tell(HandfulSettled(event.handful, sighting(event.picture, event.reading)))
             elif event is events[-1]:  # or a secret would be unveiled before its successor is told
-                self._tell(TrayCleared())
+                self._tell(TrayCleared(event.perhaps_covered))
         self._report(watcher.phase, None)
 
     def _tuned_watcher(self, picture: Picture) -> Watcher:

@@ -46,7 +46,7 @@ class HandfulSettled(Command):
 
 @dataclass(frozen=True)
 class TrayCleared(Command):
-    pass
+    perhaps_covered: bool = False
 
 
 @dataclass(frozen=True)

@@ -47,15 +47,16 @@ def _keep_secret(draft: Draft, handful: Handful) -> None:
 
 
 def clear(draft: Draft, command: TrayCleared) -> None:
-    draft.scene.lying = draft.scene.leftover = None
+    draft.scene.lying, draft.scene.perhaps_covered = None, command.perhaps_covered
+    draft.scene.leftover = secret_left_over(draft) if command.perhaps_covered else None
 
 
 def see_phase(draft: Draft, command: TrayPhase) -> None:
     draft.scene.phase = command.phase
-    if command.phase == "empty":
+    if command.phase == "empty" and not draft.scene.perhaps_covered:
         draft.scene.leftover = None
     elif command.phase == "leftover":  # as when a cloth is lifted from a secret draw
-        draft.scene.leftover = secret_left_over(draft)
+        draft.scene.leftover, draft.scene.perhaps_covered = secret_left_over(draft), False
 
 
 def secret_left_over(records: Shelf) -> int | None:

@@ -48,6 +48,7 @@ class Scene:
     phase: Phase | None = None
     lying: Lying | None = None
     leftover: int | None = None  # a secret handful whose stones may lie there, until the tray is seen clear
+    perhaps_covered: bool = False  # the tray looks empty, but the last handful may lie under something
     spotlight: Spotlight | None = None
     visit: Visit | None = None  # None unless the booth is open
     dice: bool = False  # --dice, which outranks the campaign's setting

@@ -6,7 +6,7 @@ from stonebag.chronicle.exports import Export
 from stonebag.chronicle.reading import Chronicle
 from stonebag.journal.shelf import Span
 from stonebag.panel.render import render
-from stonebag.table.commands import TrayPhase, WriteNote
+from stonebag.table.commands import TrayCleared, TrayPhase, WriteNote
 from stonebag_vision.reading import Doubt
 from tests.host.tables import Play
 
@@ -97,6 +97,17 @@ def test_secret_stones_that_are_nudged_or_uncovered_stay_secret(play):
     play.clear()
     play.do(TrayPhase("leftover"))
     assert play.table.views.players.veiled
+
+
+def test_secret_stones_under_a_cloth_stay_veiled_until_the_tray_is_seen_clear(play):
+    play.call(difficulty="easy", secret=True)
+    play.see(1, 1)
+    play.do(TrayCleared(perhaps_covered=True))
+    for phase in ("empty", "moving", "leftover"):
+        play.do(TrayPhase(phase))
+        assert play.table.views.players.veiled
+    play.do(TrayPhase("empty"))
+    assert not play.table.views.players.veiled
 
 
 def test_secret_stones_that_are_nudged_after_a_restart_stay_secret(play):
