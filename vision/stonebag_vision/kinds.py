@@ -61,8 +61,8 @@ def palette_of(profile: Profile) -> Palette:
 
 def _toned_down(colours: Numbers) -> Numbers:
     """Carnelian or paint is more vivid than any pebble, and no less orange for it."""
-    excess = np.maximum(colours[:, 1:2], 0.8) / 0.8
-    return np.hstack([colours[:, :1], colours[:, 1:] / excess])
+    excess = np.maximum(colours[..., 1:2], 0.8) / 0.8
+    return np.concatenate([colours[..., :1], colours[..., 1:] / excess], axis=-1)
 
 
 def _tints(profile: Profile | None, drift: Numbers) -> tuple[Numbers, Numbers]:
@@ -74,7 +74,7 @@ def _tints(profile: Profile | None, drift: Numbers) -> tuple[Numbers, Numbers]:
     if profile is None:
         guesses = [(0.9, (0, 0.0, 0), (0, 0.07, 0.02)), (0.1, (0, 0.2, 0.02), (0, 0.1, 0.02))]
         if np.hypot(drift[1], drift[2]) > 0.12:
-            guesses.append((2.0, tuple(drift), (0, 0.07 + 0.2 * abs(drift[1]), 0.02 + 0.2 * abs(drift[2]))))
+            guesses.append((7.0, tuple(drift), (0, 0.07 + 0.2 * abs(drift[1]), 0.02 + 0.2 * abs(drift[2]))))
     else:
         same_surface = 0.01 + np.exp(-0.5 * ((drift / (0.6, 0.3, 0.15)) ** 2).sum())
         guesses = [
@@ -91,8 +91,8 @@ def judge_kinds(colours: list[Colour], profile: Profile | None, drift: Numbers) 
         return []
     palette = palette_of(profile) if profile else ORANGE_AND_GREY
     shifts, weights = _tints(profile, drift)
-    seen = np.array(colours) if profile else _toned_down(np.array(colours))
-    distances = palette.distances(seen - shifts[:, None])  # tint, stone, kind
+    untinted = np.array(colours) - shifts[:, None]
+    distances = palette.distances(untinted if profile else _toned_down(untinted))  # tint, stone, kind
     density = (1 + distances**2 / _TAILS) ** (-(_TAILS + 3) / 2) / palette.spreads.prod(1)
     either = density.sum(2)
     evidence = np.log(either + 1e-3).sum(1)  # the floor keeps one stray thing from choosing the tint

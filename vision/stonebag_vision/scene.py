@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from stonebag_vision import view
+from stonebag_vision import intruders, view
 from stonebag_vision.colour import hue_between_ends, measured, middle_colour
 from stonebag_vision.inputs import WINDOW_RADII, Floats, close_up, inspector_input, resized
 from stonebag_vision.networks import Networks
@@ -61,14 +61,9 @@ def _is_fixture(thing: Thing, empty: Picture) -> bool:
     return float(cv2.matchTemplate(then[5:-5, 5:-5], now[8:-8, 8:-8], cv2.TM_CCOEFF_NORMED).max()) > 0.88
 
 
-def _largest_patch(chances: Floats, within: Picture) -> int:
-    """The area, in thumbnail pixels, of the largest likely patch that reaches into `within`."""
-    if chances.max() < 0.5:
-        return 0
-    likely = (cv2.resize(chances, within.shape[::-1]) > 0.5).astype(np.uint8)
-    _, patches, stats, _ = cv2.connectedComponentsWithStats(likely)
-    reaching = np.unique(patches[(likely & within) > 0]).astype(int)
-    return int(stats[reaching, cv2.CC_STAT_AREA].max(initial=0))
+def _clear_of(chances: Floats, small: Picture) -> Picture:
+    occupied = (cv2.resize(chances, small.shape[1::-1]) > 0.4).astype(np.uint8)
+    return np.asarray(cv2.dilate(occupied, np.ones((3, 3), np.uint8)) == 0, np.uint8)
 
 
 def _may_be_miscounted(thing: Thing, things: list[Thing]) -> bool:
@@ -124,20 +119,20 @@ def examine(
     found = survey(networks, picture, empty, dice, lone)
     small = thumbnail(picture)
     colours = measured(small)
-    occupied = cv2.resize(np.maximum(found.maps.solid, found.maps.hand), small.shape[1::-1]) > 0.4
-    clear = (cv2.dilate(occupied.astype(np.uint8), np.ones((3, 3), np.uint8)) == 0).astype(np.uint8)
+    clear = _clear_of(np.maximum(found.maps.solid, found.maps.hand), small)
     tray = find_tray(colours, clear, (picture.shape[1], picture.shape[0]), corners)
     doubts: set[Doubt] = set()
     things = _on_tray(found, tray, picture, empty, doubts)
 
-    near_tray = np.asarray(cv2.dilate(tray.mask, np.ones((5, 5), np.uint8)), np.uint8)
-    if _largest_patch(found.maps.hand, near_tray) > 40:
+    if intruders.has_hand(found, tray.mask):
         doubts.add(Doubt.HAND)
-    if _largest_patch(found.maps.clutter, tray.mask) > 30:
+        things = [thing for thing in things if not intruders.is_finger(thing, found)]
+    if intruders.has_clutter(found, tray.mask, colours):
         doubts.add(Doubt.FOREIGN)
     if view.is_dark(small):
         doubts.add(Doubt.DARK)
-    if view.has_glare(small, tray.mask & clear):
+    counted = np.maximum(found.covered_by(things), found.maps.hand)  # glare itself can look solid
+    if view.has_glare(small, tray.mask & _clear_of(counted, small)):
         doubts.add(Doubt.GLARE)
     least_detail, empty_surface = 0.0 if things else _FEATURELESS, None
     if empty is not None:
