@@ -46,9 +46,8 @@ def _is_rim(patch: NDArray[np.bool_], colours: Floats) -> bool:
     side = (np.argwhere(beside) - places.mean(0)) @ across > 0
     if side.all() or not side.any():
         return False
-    lightness, warmth, greenness = np.subtract(
-        *(middle_colour(colours[beside][half]) for half in (side, ~side))
-    )
+    ring = colours[beside]
+    lightness, warmth, greenness = np.subtract(middle_colour(ring[side]), middle_colour(ring[~side]))
     return bool(abs(lightness) > 0.9 or np.hypot(warmth, greenness) > 0.25)
 
 

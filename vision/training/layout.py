@@ -1,5 +1,6 @@
 """Chooses what lies where in a scene."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import cv2
@@ -62,7 +63,7 @@ def _handful(rng: Random, count: int) -> list[Thing]:
     theme = rng.choice(["beach", "painted", "rock", "beads", "tokens", "coins", "dice"],
                        p=(0.35, 0.05, 0.13, 0.06, 0.14, 0.06, 0.21))  # fmt: skip
     wet, dice, matching = rng.random() < 0.25, things.die_colours(rng), rng.random() < 0.6
-    makers = {
+    makers: dict[str, Callable[[], Thing]] = {
         "beach": lambda: things.stone(rng, True, 0, wet),
         "painted": lambda: things.stone(rng, False, 0, wet),
         "rock": lambda: things.stone(rng, True, rng.uniform(0.3, 1), False),
@@ -154,7 +155,7 @@ def assorted_layout(rng: Random) -> Layout:
     """Oddments of very different sizes, most of them lying apart."""
     radius, rocks = rng.uniform(13, 27), rng.random() < 0.4
     floor, rim, free = _ground(rng, radius, False)
-    makers = [
+    makers: list[Callable[[], Thing]] = [
         lambda: things.stone(rng, True, rng.uniform(0.2, 1), False),
         lambda: things.token(rng),
         lambda: things.bead(rng),

@@ -29,7 +29,7 @@ def any_colour(rng: Random) -> Array:
     return colour(rng.uniform(0, 360), rng.uniform(0, 1) ** 1.3 * 0.95, rng.uniform(0.12, 0.98))
 
 
-def mix(under: Array, over: Array, share: Array) -> Array:
+def mix(under: Array, over: Array | np.float32, share: Array) -> Array:
     return np.asarray(under + (over - under) * np.clip(share, 0, 1)[..., None], np.float32)
 
 
@@ -60,7 +60,7 @@ def _interpolate(points: Array, lattice: Array) -> Array:
 
 def solid_noise(rng: Random, points: Array, frequency: float) -> Array:
     """Smooth noise through a solid, sampled at N x 3 points."""
-    return _interpolate((points * frequency + rng.uniform(0, 32, 3)).astype(np.float32), _LATTICE)
+    return np.asarray(_interpolate((points * frequency + rng.uniform(0, 32, 3)).astype(np.float32), _LATTICE))
 
 
 def direction(rng: Random) -> Array:

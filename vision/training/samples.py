@@ -62,7 +62,7 @@ def _finder_truth(owners: Array, labels: list[int]) -> Array:
     deepest = np.full(len(labels), 3, np.float32)
     np.maximum.at(deepest, owners[inner], depth[inner])
     planes = [solid, depth / deepest[owners], kinds == things.HAND, kinds == things.PENCIL]
-    return cv2.merge([(plane * 255).astype(np.uint8) for plane in planes])
+    return np.dstack([(plane * 255).astype(np.uint8) for plane in planes])
 
 
 def finder_batches(rng: Random, scenes: list[Scene], size: int) -> Iterator[Batch]:
