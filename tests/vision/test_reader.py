@@ -106,6 +106,14 @@ def test_our_own_leds_tinting_the_tray_change_no_reading(reader, tint, sun, eart
     assert verdict(reader.read(relit(paint(scatter(4, sun, earth)), tint), paint())) == (None, sun, earth)
 
 
+@pytest.mark.parametrize("warmth", [0.15, 0.3, 0.45, 0.6])
+@pytest.mark.parametrize(("sun", "earth"), [(1, 1), (3, 1), (1, 4)])
+def test_firelight_does_not_turn_the_grey_stones_of_a_mixed_draw_orange(reader, warmth, sun, earth):
+    reading = reader.read(relit(paint(scatter(4, sun, earth)), np.exp([-warmth, -warmth / 2, 0])))
+    assert not reading.sure or (reading.sun, reading.earth) == (sun, earth)
+    assert reading.sure or warmth >= 0.3
+
+
 def frames_of(camera, count):
     return [camera.read().picture for _ in range(count)]
 

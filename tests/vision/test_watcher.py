@@ -7,7 +7,7 @@ from stonebag_hardware.cameras.mock import MockCamera
 from stonebag_vision.events import Cleared, Settled
 from stonebag_vision.reader import Reader
 from stonebag_vision.watcher import Watcher
-from tests.vision.painter import GREEN_FELT, PAPER, paint, relit, scatter
+from tests.vision.painter import GREEN_FELT, GREY, PAPER, Pebble, paint, relit, scatter
 
 EMPTY, DRAW = paint(), paint(scatter(3, 2, 1))
 
@@ -70,6 +70,15 @@ def test_a_handful_under_a_sheet_is_not_known_to_be_gone(reader):
         watcher, frames = Watcher(reader), held(EMPTY, DRAW, ending, seconds=3)
         events = [event for index, frame in enumerate(frames) for event in watcher.see(frame, index / 15)]
         assert [e.perhaps_covered for e in events if isinstance(e, Cleared)] == [perhaps_covered]
+
+
+def test_earlier_draws_show_that_a_lone_warm_stone_is_grey_by_candlelight(reader):
+    lone = paint([Pebble(GREY, 330, 120)])
+    empty, mixed, lone = (
+        relit(picture, (0.76, 0.95, 1.14)) for picture in (EMPTY, paint(scatter(3, 2, 3)), lone)
+    )
+    assert not reader.read(lone, empty).sure
+    assert draws(Watcher(reader), held(empty, mixed, empty, lone)) == [(1, True, 2, 3), (2, True, 0, 1)]
 
 
 def test_stones_there_at_the_start_are_not_recorded(reader):

@@ -36,7 +36,7 @@ class Palette:
 
 
 ORANGE_AND_GREY = Palette(
-    np.array([[4.8, 0.62, 0], [4.8, 0, 0]]), np.array([[0.6, 0.16, 0.06], [0.6, 0.06, 0.04]])
+    np.array([[4.8, 0.6, 0], [4.8, 0, 0]]), np.array([[0.6, 0.14, 0.055], [0.6, 0.07, 0.045]])
 )
 
 
@@ -61,20 +61,22 @@ def palette_of(profile: Profile) -> Palette:
 
 def _toned_down(colours: Numbers) -> Numbers:
     """Carnelian or paint is more vivid than any pebble, and no less orange for it."""
-    excess = np.maximum(colours[..., 1:2], 0.8) / 0.8
+    excess = (np.maximum(colours[..., 1:2], 0.8) / 0.8) ** 0.8
     return np.concatenate([colours[..., :1], colours[..., 1:] / excess], axis=-1)
 
 
-def _tints(profile: Profile | None, drift: Numbers) -> tuple[Numbers, Numbers]:
+def _tints(profile: Profile | None, drift: Numbers, colours: Numbers) -> tuple[Numbers, Numbers]:
     """Plausible shifts of every colour in the picture, and their weights.
 
     `drift` is how the surface has changed since it was taught or last seen empty. Usually the light did that,
     but the surface may be another one, and then the stones have not changed at all.
     """
     if profile is None:
-        guesses = [(0.9, (0, 0.0, 0), (0, 0.07, 0.02)), (0.1, (0, 0.2, 0.02), (0, 0.1, 0.02))]
+        guesses = [(0.94, (0, 0.0, 0), (0, 0.06, 0.02)), (0.06, (0, 0.2, 0.02), (0, 0.1, 0.02))]
+        if np.ptp(colours[:, 1]) > 0.4:  # two kinds, so even a very warm one may be grey by firelight
+            guesses.append((0.15, (0, 0.4, 0.03), (0, 0.12, 0.03)))
         if np.hypot(drift[1], drift[2]) > 0.12:
-            guesses.append((7.0, tuple(drift), (0, 0.07 + 0.2 * abs(drift[1]), 0.02 + 0.2 * abs(drift[2]))))
+            guesses.append((11.0, tuple(drift), (0, 0.07 + 0.2 * abs(drift[1]), 0.02 + 0.2 * abs(drift[2]))))
     else:
         same_surface = 0.01 + np.exp(-0.5 * ((drift / (0.6, 0.3, 0.15)) ** 2).sum())
         guesses = [
@@ -90,7 +92,7 @@ def judge_kinds(colours: list[Colour], profile: Profile | None, drift: Numbers) 
     if not colours:
         return []
     palette = palette_of(profile) if profile else ORANGE_AND_GREY
-    shifts, weights = _tints(profile, drift)
+    shifts, weights = _tints(profile, drift, np.array(colours))
     untinted = np.array(colours) - shifts[:, None]
     distances = palette.distances(untinted if profile else _toned_down(untinted))  # tint, stone, kind
     density = (1 + distances**2 / _TAILS) ** (-(_TAILS + 3) / 2) / palette.spreads.prod(1)

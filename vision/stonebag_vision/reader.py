@@ -1,18 +1,21 @@
 """One picture in, one reading out."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
-from stonebag_vision.colour import colour_of
+from stonebag_vision.colour import as_colour, colour_of
 from stonebag_vision.kinds import judge_kinds
 from stonebag_vision.networks import Networks
 from stonebag_vision.pips import face_chances
 from stonebag_vision.profile import Profile
-from stonebag_vision.reading import Doubt, Kind, Outline, Picture, Reading, Stone
+from stonebag_vision.reading import Colour, Doubt, Kind, Outline, Picture, Reading, Stone
 from stonebag_vision.scene import Scene, examine
 from stonebag_vision.things import Thing
 
 _LOOKALIKES = 0.25  # training shows far more coins and dice among stones than a table does
 _CLEAR_FACE = 0.85
+_SAME_LIGHT = 0.12
 
 
 def _stone(scene: Scene, thing: Thing, kind: Kind, face: int | None = None) -> Stone:
@@ -26,6 +29,15 @@ def _is_a_stone(thing: Thing, coins: bool) -> bool:
     return stone > _LOOKALIKES * lookalike + 1.5 * thing.chance("foreign")
 
 
+def _under_this_light(earlier: Iterable[Reading], surface: Colour) -> list[Colour]:
+    colours = []
+    for reading in earlier:
+        drift = np.subtract(surface, reading.surface)
+        if np.hypot(drift[1], drift[2]) < _SAME_LIGHT:
+            colours += [as_colour(stone.colour + drift) for stone in reading.stones]
+    return colours
+
+
 class Reader:
     """Reads stones, or with `dice` the top faces of dice. A reader belongs to one thread."""
 
@@ -35,18 +47,26 @@ class Reader:
         self.profile, self.dice, self.corners = profile, dice, corners
         self._networks = Networks()
 
-    def read(self, picture: Picture, empty: Picture | None = None, *, live: bool = False) -> Reading:
-        return self.judge(self.examine(picture, empty, live=live))
+    def read(
+        self,
+        picture: Picture,
+        empty: Picture | None = None,
+        *,
+        live: bool = False,
+        earlier: Iterable[Reading] = (),
+    ) -> Reading:
+        return self.judge(self.examine(picture, empty, live=live), earlier)
 
     def examine(self, picture: Picture, empty: Picture | None = None, *, live: bool = False) -> Scene:
         """A `live` frame, or one with an empty tray, shows a whole tray. Other photos may show anything."""
         return examine(self._networks, picture, empty, self.corners, self.dice, empty is None and not live)
 
-    def judge(self, scene: Scene) -> Reading:
+    def judge(self, scene: Scene, earlier: Iterable[Reading] = ()) -> Reading:
+        """`earlier` draws on this tray show the lamp's tint, which a lone stone cannot."""
         doubts = set(scene.doubts)
-        stones = self._dice(scene, doubts) if self.dice else self._stones(scene, doubts)
+        stones = self._dice(scene, doubts) if self.dice else self._stones(scene, doubts, earlier)
         first_to_mend = next((doubt for doubt in Doubt if doubt in doubts), None)
-        return Reading(tuple(stones), first_to_mend, scene.placed(scene.tray.outline))
+        return Reading(tuple(stones), first_to_mend, scene.placed(scene.tray.outline), scene.tray.surface)
 
     def _dice(self, scene: Scene, doubts: set[Doubt]) -> list[Stone]:
         dice = []
@@ -62,13 +82,15 @@ class Reader:
             dice.append(_stone(scene, thing, "earth" if face % 2 else "sun", face))
         return dice
 
-    def _stones(self, scene: Scene, doubts: set[Doubt]) -> list[Stone]:
+    def _stones(self, scene: Scene, doubts: set[Doubt], earlier: Iterable[Reading]) -> list[Stone]:
         coins = bool(self.profile and self.profile.coins)
         playable = [thing for thing in scene.things if _is_a_stone(thing, coins)]
         others = [_stone(scene, thing, "other") for thing in scene.things if thing not in playable]
         known_surface = self.profile.surface if self.profile else scene.empty_surface or scene.tray.surface
         drift = np.subtract(scene.tray.surface, known_surface)
-        verdicts = judge_kinds([colour_of(thing) for thing in playable], self.profile, drift)
+        company = [] if self.profile else _under_this_light(earlier, scene.tray.surface)
+        colours = [colour_of(thing) for thing in playable]
+        verdicts = judge_kinds(colours + company, self.profile, drift)[: len(colours)]
         if others:
             doubts.add(Doubt.FOREIGN)
         if scene.greyscale and playable:

@@ -64,6 +64,7 @@ class Reading:
     stones: tuple[Stone, ...] = ()
     doubt: Doubt | None = None
     tray: Outline = ()
+    surface: Colour = (0.0, 0.0, 0.0)
 
     @property
     def sure(self) -> bool:

@@ -9,7 +9,7 @@ from stonebag_vision.networks import Networks
 from stonebag_vision.reading import Picture
 from stonebag_vision.survey import Survey, survey_at
 from stonebag_vision.things import Thing
-from stonebag_vision.wholes import joined_up
+from stonebag_vision.wholes import joined_up, with_splits_doubted
 
 _USUAL_PIXELS = 320 * 240
 _MOST_PIXELS = 800 * 600
@@ -77,4 +77,4 @@ def survey(networks: Networks, picture: Picture, empty: Picture | None, dice: bo
         better = min(closest, _BEST / typical)
         if not _SMALL < typical * zoom < _LARGE and not 0.8 < better / zoom < 1.25:
             found = _with_large(survey_at(networks, picture, empty, better), large, dice)
-    return joined_up(networks, picture, found) if lone and not dice else found
+    return found if dice else (joined_up if lone else with_splits_doubted)(networks, picture, found)

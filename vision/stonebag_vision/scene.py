@@ -75,7 +75,7 @@ def _may_be_miscounted(thing: Thing, things: list[Thing]) -> bool:
 
 
 def _on_tray(
-    found: Survey, tray: Tray, picture: Picture, empty: Picture | None, doubts: set[Doubt]
+    found: Survey, tray: Tray, picture: Picture, empty: Picture | None, dice: bool, doubts: set[Doubt]
 ) -> list[Thing]:
     height, width = picture.shape[:2]
     usual = float(np.median([thing.radius for thing in found.things])) if found.things else 0.0
@@ -89,9 +89,10 @@ def _on_tray(
         ):
             continue
         if thing in found.maybes:
-            touches = any(thing.share_within(other) > 0 for other in found.things)
-            if not tray.is_shadow(thing):
-                doubts.add(Doubt.HEAP if touches else Doubt.FAINT)
+            touched = [other for other in found.things if thing.share_within(other) > 0]
+            fringe = any(thing.radius < _GRIT * other.radius for other in touched)
+            if not (fringe or tray.is_shadow(thing) or (dice and thing.chance("die") < 0.02)):
+                doubts.add(Doubt.HEAP if touched else Doubt.FAINT)
             continue
         things.append(thing)
         if place == "edge" or min(thing.x, thing.y, width - thing.x, height - thing.y) < 0.8 * thing.radius:
@@ -122,7 +123,7 @@ def examine(
     clear = _clear_of(np.maximum(found.maps.solid, found.maps.hand), small)
     tray = find_tray(colours, clear, (picture.shape[1], picture.shape[0]), corners)
     doubts: set[Doubt] = set()
-    things = _on_tray(found, tray, picture, empty, doubts)
+    things = _on_tray(found, tray, picture, empty, dice, doubts)
 
     if intruders.has_hand(found, tray.mask):
         doubts.add(Doubt.HAND)

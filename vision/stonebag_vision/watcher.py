@@ -1,6 +1,6 @@
 """Frames in, handfuls out. It glances at every frame and reads in full only at rest."""
 
-from stonebag_vision.events import Phase, TrayEvent
+from stonebag_vision.events import Phase, Settled, TrayEvent
 from stonebag_vision.handfuls import Handfuls
 from stonebag_vision.motion import MotionSensor, glance
 from stonebag_vision.reader import Reader
@@ -9,6 +9,7 @@ from stonebag_vision.reading import Doubt, Picture, Reading
 # Seconds at rest before a first reading, before a doubt is believed, and before a surface counts as new.
 _REST, _PATIENCE, _NEW_SURFACE = 0.12, 0.7, 1.5
 _RETRY = 0.15
+_REMEMBERED = 4
 _BLIND = (Doubt.DARK, Doubt.BLANK, Doubt.HAND, Doubt.COVERED)
 
 
@@ -32,6 +33,7 @@ class Watcher:
         self._resting_since = 0.0
         self._next_reading: float | None = 0.0  # None once this rest has been judged
         self._candidate: Reading | None = None
+        self._earlier: dict[int, Reading] = {}  # the last few sure handfuls, by number
 
     @property
     def phase(self) -> Phase:
@@ -69,7 +71,8 @@ class Watcher:
     def _read(self, picture: Picture, at: float) -> list[TrayEvent]:
         """A sure reading counts once a second frame agrees, and an unsure one once it has lasted."""
         rested = at - self._resting_since
-        reading, same_surface = self._reader.read(picture, self.empty, live=True), True
+        reading = self._reader.read(picture, self.empty, live=True, earlier=self._earlier.values())
+        same_surface = True
         if reading.doubt in (Doubt.COVERED, Doubt.BLANK):
             if rested < _NEW_SURFACE:
                 self.reading, self._next_reading = reading, at + _PATIENCE
@@ -89,4 +92,7 @@ class Watcher:
         if self.empty is None and not reading.stones:
             self.empty = picture  # whatever was faint in it is part of the surface
         self._learn_if_empty(picture)
-        return self._handfuls.follow(reading, at, picture, same_surface=same_surface)
+        events = self._handfuls.follow(reading, at, picture, same_surface=same_surface)
+        self._earlier |= {e.handful: e.reading for e in events if isinstance(e, Settled) and e.reading.sure}
+        self._earlier = dict(list(self._earlier.items())[-_REMEMBERED:])
+        return events

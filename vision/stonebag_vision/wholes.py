@@ -1,9 +1,10 @@
 """Puts together long or two-toned things that were seen in pieces.
 
-Only lone photos get this. On a rig, two pieces are far likelier to be two pebbles that touch.
+Only lone photos are put together. On a rig, two pieces are far likelier to be two pebbles that touch.
 """
 
 from dataclasses import replace
+from itertools import combinations
 
 import cv2
 import numpy as np
@@ -33,6 +34,12 @@ def _as_one(networks: Networks, picture: Picture, first: Thing, second: Thing) -
     whole = _uncut(networks, picture, inspected(networks, picture, spot))
     holds_both = min(first.share_within(whole), second.share_within(whole)) > 0.75
     return whole if holds_both and whole.presence > 0.9 and whole.fuzziness < 0.12 else None
+
+
+def with_splits_doubted(networks: Networks, picture: Picture, found: Survey) -> Survey:
+    blurred = [thing for thing in found.things if thing.fuzziness > 0.1]
+    split = [first for first, second in combinations(blurred, 2) if _as_one(networks, picture, first, second)]
+    return replace(found, tangled=found.tangled + split)
 
 
 def joined_up(networks: Networks, picture: Picture, found: Survey) -> Survey:
