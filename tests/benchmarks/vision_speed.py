@@ -111,6 +111,7 @@ def phone_photo(reader, camera, folder):
 
 def long_watch(reader, camera):
     """A draw every 20 seconds for 100,000 frames."""
+    resting(camera, 0, 0)
     loop = []
     for sun, earth in ((0, 0), (2, 1)):
         camera.lay(sun, earth)
@@ -118,9 +119,8 @@ def long_watch(reader, camera):
         loop += loop[-5:] * 24
     watcher, draws, early = Watcher(reader), 0, 0.0
     for index in range(100_000):
-        draws += sum(
-            isinstance(event, Settled) for event in watcher.see(loop[index % len(loop)].copy(), index / 15)
-        )
+        for event in watcher.see(loop[index % len(loop)].copy(), index / 15):
+            draws = event.handful if isinstance(event, Settled) else draws
         if index == 10_000:
             early = megabytes()
     print(

@@ -151,6 +151,13 @@ def test_stones_may_fill_the_frame(reader):
     assert verdict(reader.read(picture)) == (None, 1, 1)
 
 
+@pytest.mark.parametrize("surface", [BLUE_FELT, PAPER, CLOTH])
+def test_a_distant_tray_is_not_one_large_stone(reader, surface):
+    tray = paint(scatter(3, 2, 1), surface)[32:448, 92:608]
+    picture = cv2.copyMakeBorder(tray, 450, 500, 700, 600, cv2.BORDER_CONSTANT, value=(125, 160, 185))
+    assert verdict(reader.read(picture)) == (None, 2, 1)
+
+
 def test_stones_may_be_tiny_in_the_frame(reader):
     bare = paint(rim=False)
     picture = np.vstack([np.hstack([bare] * 4)] * 4)

@@ -18,6 +18,10 @@ _SMALL, _BEST, _LARGE = 6.0, 10.5, 21.0
 _TRAY_SIZED = 0.1  # of the picture
 
 
+def _is_boxy(thing: Thing) -> bool:
+    return bool(cv2.contourArea(thing.hull) > 0.88 * np.prod(cv2.minAreaRect(thing.hull)[1]))
+
+
 def _is_something_else(whole: Thing, plain: list[Thing], found: Survey, dice: bool) -> bool:
     """From afar a tray passes for a stone or a die, a hand for a Sunstone, and a huddle for one rock."""
     if whole.sort == "die":
@@ -26,8 +30,7 @@ def _is_something_else(whole: Thing, plain: list[Thing], found: Survey, dice: bo
     if found.maps.hand[covered].mean() > 0.3:
         return True
     if covered.mean() > _TRAY_SIZED:
-        boxy = cv2.contourArea(whole.hull) > 0.88 * np.prod(cv2.minAreaRect(whole.hull)[1])
-        return bool(plain) or not whole.is_plain or bool(boxy and covered.mean() > 2 * _TRAY_SIZED)
+        return bool(plain) or not whole.is_plain or (_is_boxy(whole) and covered.mean() > 2 * _TRAY_SIZED)
     return len(plain) > 1 and sum(part.radius**2 for part in plain) > 0.6 * whole.radius**2
 
 
@@ -68,6 +71,10 @@ def survey(networks: Networks, picture: Picture, empty: Picture | None, dice: bo
                 if thing.radius > least_radius and thing.fuzziness < 0.3 and thing.sort != "foreign"
             ]
         found = _with_large(found, large, dice)
+    if lone and not dice:
+        trays = [thing for thing in found.things if thing.radius * zoom > _LARGE and _is_boxy(thing)]
+        if len(trays) == len(found.things) == 1:  # more likely a distant tray than a square stone
+            found, large = replace(found, things=[], maybes=trays), []
     if not found.things and lone and closest > 1.5 * zoom:
         closer = survey_at(networks, picture, None, min(closest, 1.0))
         if any(thing.is_plain for thing in closer.things):
