@@ -158,6 +158,11 @@ def test_a_distant_tray_is_not_one_large_stone(reader, surface):
     assert verdict(reader.read(picture)) == (None, 2, 1)
 
 
+def test_small_stones_on_a_rig_are_not_missed(reader):
+    picture = paint([Pebble(ORANGE, 200, 150, 9), Pebble(GREY, 420, 300, 8, 1)])
+    assert verdict(reader.read(picture, paint(seed=1))) == (None, 1, 1)
+
+
 def test_stones_may_be_tiny_in_the_frame(reader):
     bare = paint(rim=False)
     picture = np.vstack([np.hstack([bare] * 4)] * 4)

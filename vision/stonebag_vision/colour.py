@@ -4,6 +4,7 @@ A colour is three logarithms: lightness, warmth (red over blue) and greenness. A
 lamp then adds the same amount to every colour in the picture, so the tray shows how much to take off.
 """
 
+from functools import lru_cache
 from typing import Any
 
 import cv2
@@ -28,8 +29,10 @@ def as_colour(values: NDArray[Any]) -> Colour:
 
 def middle_colour(colours: Floats) -> Colour:
     """The mean of the middle half, which veins, speckles and highlights do not move."""
-    ordered, quarter = np.sort(colours.reshape(-1, 3), axis=0), colours.size // 12
-    return as_colour(ordered[quarter : len(ordered) - quarter].mean(0))
+    ordered, quarter = colours.reshape(-1, 3).T.copy(), colours.size // 12
+    ordered.sort()
+    middle = ordered[:, quarter : ordered.shape[1] - quarter]
+    return as_colour(middle.sum(1) / middle.shape[1])
 
 
 def _inner(thing: Thing) -> NDArray[np.bool_]:
@@ -38,6 +41,7 @@ def _inner(thing: Thing) -> NDArray[np.bool_]:
     return np.asarray((inner if inner.any() else thing.mask) > 0)
 
 
+@lru_cache(maxsize=32)
 def colour_of(thing: Thing) -> Colour:
     return middle_colour(measured(thing.close_up)[_inner(thing)])
 
@@ -45,13 +49,13 @@ def colour_of(thing: Thing) -> Colour:
 def hue_between_ends(thing: Thing) -> float:
     """How much a long thing's two ends differ in hue; 0 for a round one."""
     inner = _inner(thing)
-    places = np.argwhere(inner)
-    if len(places) < 20:
+    shape = cv2.moments(inner.view(np.uint8))
+    stretch = complex(shape["mu20"] - shape["mu02"], 2 * shape["mu11"])
+    if shape["m00"] < 20 or abs(stretch) < 0.375 * (shape["mu20"] + shape["mu02"]):
         return 0.0
-    variances, axes = np.linalg.eigh(np.cov(places.T))
-    if variances[1] < 2.2 * variances[0]:
-        return 0.0
-    colours = measured(thing.close_up)[inner][np.argsort(places @ axes[:, 1])]
+    heading = np.angle(stretch) / 2
+    along = np.argwhere(inner) @ (np.sin(heading), np.cos(heading))
+    colours = measured(thing.close_up)[inner][np.argsort(along)]
     third = len(colours) // 3
     _, warmth, greenness = np.subtract(middle_colour(colours[:third]), middle_colour(colours[-third:]))
     return float(np.hypot(warmth, greenness))

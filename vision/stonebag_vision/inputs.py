@@ -70,7 +70,10 @@ def close_up(picture: Picture, x: float, y: float, reach: float, turn: float = 0
 
 
 def inspector_input(close_ups: list[Picture]) -> Floats:
-    planes = np.ascontiguousarray(np.stack(close_ups).transpose(0, 3, 1, 2), np.float32)
-    planes -= planes.mean((1, 2, 3), keepdims=True)
-    planes /= planes.std((1, 2, 3), keepdims=True) + 8
+    planes = np.empty((len(close_ups), 3, CLOSE_UP, CLOSE_UP), np.float32)
+    for own, shown in zip(planes, close_ups, strict=True):
+        own[:] = shown.transpose(2, 0, 1)
+        mean, spread = (value.item() for value in cv2.meanStdDev(own.reshape(-1, CLOSE_UP)))
+        own -= mean
+        own /= spread + 8
     return planes

@@ -11,8 +11,8 @@ from stonebag_vision.survey import Survey, survey_at
 from stonebag_vision.things import Thing
 from stonebag_vision.wholes import joined_up, with_splits_doubted
 
-_USUAL_PIXELS = 320 * 240
-_MOST_PIXELS = 800 * 600
+# The finder's pixels: for a rig's frame, for a lone photo, for a rig's frame that seems empty, and at most.
+_RIG_PIXELS, _LONE_PIXELS, _SECOND_LOOK_PIXELS, _MOST_PIXELS = 256 * 192, 320 * 240, 416 * 312, 800 * 600
 # Radii in the finder's own pixels: it was fitted mostly to things between these, and is best in the middle.
 _SMALL, _BEST, _LARGE = 6.0, 10.5, 21.0
 _TRAY_SIZED = 0.1  # of the picture
@@ -59,7 +59,8 @@ def _with_large(found: Survey, large: list[Thing], dice: bool) -> Survey:
 def survey(networks: Networks, picture: Picture, empty: Picture | None, dice: bool, lone: bool) -> Survey:
     """Start at the scale that suits a tray filling the view. A `lone` photo may have any framing."""
     pixels = picture.shape[0] * picture.shape[1]
-    zoom, closest = (_USUAL_PIXELS / pixels) ** 0.5, min(1.5, (_MOST_PIXELS / pixels) ** 0.5)
+    zoom = ((_LONE_PIXELS if lone else _RIG_PIXELS) / pixels) ** 0.5
+    closest = min(1.5, (_MOST_PIXELS / pixels) ** 0.5)
     found = survey_at(networks, picture, empty, zoom)
     large: list[Thing] = []
     if lone or any(thing.radius * zoom > _LARGE for thing in found.things + found.maybes):
@@ -75,10 +76,11 @@ def survey(networks: Networks, picture: Picture, empty: Picture | None, dice: bo
         trays = [thing for thing in found.things if thing.radius * zoom > _LARGE and _is_boxy(thing)]
         if len(trays) == len(found.things) == 1:  # more likely a distant tray than a square stone
             found, large = replace(found, things=[], maybes=trays), []
-    if not found.things and lone and closest > 1.5 * zoom:
-        closer = survey_at(networks, picture, None, min(closest, 1.0))
+    nearer = min(1.0, closest if lone else (_SECOND_LOOK_PIXELS / pixels) ** 0.5)
+    if not found.things and nearer > 1.2 * zoom and (lone or found.maps.hand.max() < 0.9):
+        closer = survey_at(networks, picture, empty, nearer)
         if any(thing.is_plain for thing in closer.things):
-            found, zoom = closer, min(closest, 1.0)
+            found, zoom = closer, nearer
     if found.things:
         typical = float(np.median([thing.radius for thing in found.things]))
         better = min(closest, _BEST / typical)

@@ -7,7 +7,7 @@ import numpy as np
 
 from stonebag_vision import intruders, view
 from stonebag_vision.colour import hue_between_ends, measured, middle_colour
-from stonebag_vision.inputs import WINDOW_RADII, Floats, close_up, inspector_input, resized
+from stonebag_vision.inputs import WINDOW_RADII, Floats, close_up, resized
 from stonebag_vision.networks import Networks
 from stonebag_vision.reading import Colour, Doubt, Outline, Picture
 from stonebag_vision.scales import survey
@@ -56,9 +56,10 @@ def _is_fixture(thing: Thing, empty: Picture) -> bool:
     """It is in the empty tray's picture too: a knot, a printed flower, the GM's mug."""
     spot = thing.spot
     before = close_up(empty, spot.x, spot.y, spot.radius * WINDOW_RADII)
-    now, then = (planes.transpose(1, 2, 0) for planes in inspector_input([thing.close_up, before]))
-    now, then = (np.ascontiguousarray(planes - planes.mean((0, 1))) for planes in (now, then))
-    return float(cv2.matchTemplate(then[5:-5, 5:-5], now[8:-8, 8:-8], cv2.TM_CCOEFF_NORMED).max()) > 0.88
+    now, then = thing.close_up[8:-8, 8:-8], before[5:-5, 5:-5]
+    if cv2.meanStdDev(then)[1].sum() < 0.25 * cv2.meanStdDev(now)[1].sum():
+        return False  # bare surface, as it nearly always is
+    return float(cv2.matchTemplate(then, now, cv2.TM_CCOEFF_NORMED).max()) > 0.88
 
 
 def _clear_of(chances: Floats, small: Picture) -> Picture:

@@ -10,17 +10,18 @@ from stonebag_vision.things import Spot
 _FAINTEST_CORE = 0.2
 _SHALLOWEST_SADDLE = 0.06
 _MOST_SPOTS = 150
+_STEPS = np.linspace(0, 1, 12)
 
 
 def _saddle(core: Floats, start: tuple[int, int], end: tuple[int, int]) -> float:
-    share = np.linspace(0, 1, 12)
-    ys, xs = (np.rint(a + (b - a) * share).astype(int) for a, b in zip(start, end, strict=True))
+    ys, xs = ((a + 0.5 + (b - a) * _STEPS).astype(int) for a, b in zip(start, end, strict=True))
     return float(core[ys, xs].min())
 
 
 def _peaks(core: Floats) -> list[tuple[int, int]]:
     """Summits, highest first, less those on a ridge that leads to a higher one."""
-    ys, xs = np.nonzero((core >= cv2.dilate(core, np.ones((3, 3), np.uint8))) & (core > _FAINTEST_CORE))
+    summits = (core >= cv2.dilate(core, np.ones((3, 3), np.uint8))) & (core > _FAINTEST_CORE)
+    ys, xs = np.divmod(np.flatnonzero(summits), core.shape[1])
     kept: list[tuple[int, int]] = []
     for index in np.argsort(-core[ys, xs])[: 4 * _MOST_SPOTS]:
         peak = int(ys[index]), int(xs[index])
@@ -33,8 +34,9 @@ def _peaks(core: Floats) -> list[tuple[int, int]]:
 def find_spots(maps: Maps, cell: tuple[float, float]) -> list[Spot]:
     """Each solid pixel goes to the nearest peak of its own blob. `cell` is a map pixel's real size."""
     peaks = _peaks(maps.core)
-    _, blobs = cv2.connectedComponents((maps.solid > 0.3).astype(np.uint8), connectivity=4)
-    ys, xs = np.nonzero(blobs)
+    solid = maps.solid > 0.3
+    _, blobs = cv2.connectedComponents(solid.view(np.uint8), connectivity=4)
+    ys, xs = np.divmod(np.flatnonzero(solid), solid.shape[1])
     weights, blob_of = maps.solid[ys, xs], blobs[ys, xs]
     spots = []
     for peak in peaks:

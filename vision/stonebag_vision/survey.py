@@ -53,6 +53,8 @@ def _unexplained(found: Survey) -> list[Spot]:
     things, cell = found.things + found.maybes, found.cell
     left = ((found.maps.solid > 0.6) & (found.covered_by(things) == 0)).astype(np.uint8)
     opened = cv2.morphologyEx(left, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8), anchor=(0, 0))
+    if not opened.any():
+        return []
     count, _, stats, centres = cv2.connectedComponentsWithStats(opened, connectivity=4)
     typical = float(np.median([thing.radius for thing in things])) if things else 0.0
     spots = []

@@ -51,5 +51,5 @@ def changed_hue(colours: Floats, empty_colours: Floats, bare_tray: Picture) -> P
     lamp = np.clip(middle_colour(change[::4, ::4]), (-9, -0.5, -0.3), (9, 0.5, 0.3))
     change -= lamp.astype(np.float32)
     allowed = 0.3 + 0.45 * np.maximum(-change[..., 0], 0)  # a deep shadow is lit by another lamp
-    changed = (np.hypot(change[..., 1], 1.5 * change[..., 2]) > allowed).astype(np.uint8) & bare_tray
+    changed = (change[..., 1] ** 2 + (1.5 * change[..., 2]) ** 2 > allowed**2).view(np.uint8) & bare_tray
     return np.asarray(cv2.morphologyEx(changed, cv2.MORPH_OPEN, _square(15)))
