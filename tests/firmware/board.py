@@ -39,6 +39,10 @@ class Board:
         self.fullest_input = 0
         self._process = None
 
+    @property
+    def ring(self):
+        return self.rings[-1] if self.rings else bytes(3)
+
     def plug(self, **environment):
         self._display = Ssd1306()
         self.at_repl = self.was_reset = False

@@ -23,9 +23,7 @@ def random_scene(chance):
 
 def shows(board, scene):
     red = scene.light.colours[0][0] ** 2 // 255
-    return (
-        board.picture == scene.picture and board.rings[-1][1:3] == bytes(2) and 0 < board.rings[-1][0] <= red
-    )
+    return board.picture == scene.picture and board.ring[1:3] == bytes(2) and 0 < board.ring[0] <= red
 
 
 @pytest.fixture
@@ -46,7 +44,7 @@ def test_an_outcome_is_displayed_lit_and_sounded_then_the_ring_rests(board, pane
     scene = render(VIEWS["success"])
     panel.show(replace(scene, light=replace(scene.light, duration_ms=1500)))
     wait_for(lambda: board.picture == scene.picture and board.tones == RISE)
-    wait_for(lambda: any(map(any, board.rings)) and not any(board.rings[-1]))
+    wait_for(lambda: any(map(any, board.rings)) and not any(board.ring))
     assert all(ring[0] >= ring[1] >= ring[2] for ring in board.rings), "a sunrise is warm"
     assert board.leds[-1] == 1
     assert board.fullest_input <= 512
@@ -86,7 +84,7 @@ def test_an_old_outcome_comes_back_without_its_fanfare(board, connect):
 
 def test_sound_and_brightness_are_settings(board, no_host, connect):
     connect(sound=False, brightness=0.2).show(Scene(light=Light("steady", ((255, 0, 0),) * 2, sound="rise")))
-    wait_for(lambda: board.picture == bytes(1024) and board.rings[-1][0] == 50)
+    wait_for(lambda: board.picture == bytes(1024) and board.ring[0] == 50)
     assert board.tones == []
 
 
@@ -102,7 +100,7 @@ def test_a_cut_wire_shows_no_host_and_mends_by_itself(board, no_host, panel):
     panel.show(scene)
     wait_for(lambda: shows(board, scene))
     board.cable = lambda line: b""
-    wait_for(lambda: board.picture == no_host and not any(board.rings[-1]) and panel.problem)
+    wait_for(lambda: board.picture == no_host and not any(board.ring) and panel.problem)
     board.cable = lambda line: line
     wait_for(lambda: shows(board, scene) and panel.problem is None)
 
@@ -111,7 +109,7 @@ def test_a_build_with_no_display_still_lights_and_listens(board, connect):
     board.plug(NO_DISPLAY="1")
     panel = connect()
     panel.show(random_scene(random.Random(1)))
-    wait_for(lambda: board.rings and any(board.rings[-1]))
+    wait_for(lambda: any(board.ring))
     board.press("talent")
     wait_for(lambda: panel.presses == [Press("talent")])
     assert (panel.problem, panel.has_display) == (None, False)

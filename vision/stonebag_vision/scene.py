@@ -122,7 +122,8 @@ def examine(
     small = thumbnail(picture)
     colours = measured(small)
     clear = _clear_of(np.maximum(found.maps.solid, found.maps.hand), small)
-    tray = find_tray(colours, clear, (picture.shape[1], picture.shape[0]), corners)
+    size = picture.shape[1], picture.shape[0]
+    tray = find_tray(colours, clear, size, corners)
     doubts: set[Doubt] = set()
     things = _on_tray(found, tray, picture, empty, dice, doubts)
 
@@ -141,11 +142,11 @@ def examine(
         empty_colours = measured(thumbnail(empty))
         least_detail = 0.3 * view.detail(empty_colours)
         empty_surface = middle_colour(empty_colours[::2, ::2][tray.mask[::2, ::2] > 0])
-        empty_tray = find_tray(
-            empty_colours, np.ones_like(clear), (picture.shape[1], picture.shape[0]), corners
-        )
-        if view.changed_hue(colours, empty_colours, empty_tray.mask & clear).any():
-            doubts.add(Doubt.COVERED)
+        if view.changed_hue(colours, empty_colours, clear).any():
+            # A sheet can hide where the tray ends, so take that from the empty picture.
+            empty_tray = find_tray(empty_colours, np.ones_like(clear), size, corners)
+            if view.changed_hue(colours, empty_colours, empty_tray.mask & clear).any():
+                doubts.add(Doubt.COVERED)
     if view.detail(colours) < least_detail:
         doubts.add(Doubt.BLANK)
     return Scene(picture, origin, found, tray, things, doubts, view.is_greyscale(small), empty_surface)
