@@ -14,7 +14,7 @@ APPLICATION_ID = 0x53544247  # "STBG"
 
 def connect(path: Path, options: str, patience: float = 1.0) -> sqlite3.Connection:
     address = f"{path.absolute().as_uri()}?{options}"
-    return sqlite3.connect(address, patience, uri=True, isolation_level=None, check_same_thread=False)
+    return sqlite3.connect(address, timeout=patience, uri=True, isolation_level=None, check_same_thread=False)
 
 
 def log_of(path: Path) -> Path:
