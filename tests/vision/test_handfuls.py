@@ -77,6 +77,13 @@ def test_stones_there_at_the_start_are_no_draw():
     assert told([SUN], [SUN, EARTH], [], [EARTH], start_empty=False) == [(1, 0, 1)]
 
 
+def test_a_sure_draw_is_doubted_again_only_if_a_stone_may_have_joined_it():
+    assert told([SUN, EARTH], Reading((SUN, EARTH), Doubt.HEAP)) == [(1, 1, 1)]
+    swollen = Reading((replace(SUN, radius=25), EARTH), Doubt.HEAP)
+    for later in (swollen, Reading((SUN, EARTH), Doubt.HEAP, uncounted=True)):
+        assert told([SUN, EARTH], later) == [(1, 1, 1), (1, 1, 1, Doubt.HEAP)]
+
+
 def test_spreading_a_heap_settles_it():
     heap = Reading((SUN, shifted(EARTH, -180)), Doubt.HEAP)
     assert told(heap, [SMALL_SUN, EARTH, DARK_EARTH]) == [(1, 1, 1, Doubt.HEAP), (1, 1, 2)]

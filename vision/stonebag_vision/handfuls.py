@@ -18,6 +18,14 @@ def _includes(larger: Reading, smaller: Reading) -> bool:
     return larger.sun >= smaller.sun and larger.earth >= smaller.earth
 
 
+def _may_hide_one(told: Reading, reading: Reading) -> bool:
+    """A passing shadow can put the same stones in doubt. An added one leaves a trace, or swells another."""
+    if len(reading.stones) != len(told.stones) or reading.doubt not in (Doubt.HEAP, Doubt.FAINT):
+        return False
+    before, now = ([stone.radius**2 for stone in seen.stones] for seen in (told, reading))
+    return reading.uncounted or sum(now) - sum(before) > 0.4 * min(before)
+
+
 def _amendment(handful: _Handful, reading: Reading) -> Reading | None:
     """What to tell about a handful that has been read again, if anything."""
     told = handful.told
@@ -30,8 +38,7 @@ def _amendment(handful: _Handful, reading: Reading) -> Reading | None:
         return None if picked_up or same else reading
     grown = len(reading.stones) > len(told.stones)
     if not reading.sure:
-        may_hide_one = len(reading.stones) == len(told.stones) and reading.doubt in (Doubt.HEAP, Doubt.FAINT)
-        return reading if grown or may_hide_one else None
+        return reading if grown or _may_hide_one(told, reading) else None
     if _includes(told, reading) or unmoved(handful.lying, reading.stones):
         return None
     return reading if _includes(reading, told) else replace(reading, doubt=Doubt.SWAPPED)

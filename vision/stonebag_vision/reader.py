@@ -13,7 +13,6 @@ from stonebag_vision.reading import Colour, Doubt, Kind, Outline, Picture, Readi
 from stonebag_vision.scene import Scene, examine
 from stonebag_vision.things import Thing
 
-_LOOKALIKES = 0.25  # training shows far more coins and dice among stones than a table does
 _CLEAR_FACE = 0.85
 _SAME_LIGHT = 0.12
 
@@ -26,7 +25,7 @@ def _stone(scene: Scene, thing: Thing, kind: Kind, face: int | None = None) -> S
 def _is_a_stone(thing: Thing, coins: bool) -> bool:
     stone = thing.chance("stone") + coins * thing.chance("coin")
     lookalike = thing.chance("die") + (not coins) * thing.chance("coin")
-    return stone > _LOOKALIKES * lookalike + 1.5 * thing.chance("foreign")
+    return stone > lookalike + 2 * thing.chance("foreign")
 
 
 def _under_this_light(earlier: Iterable[Reading], surface: Colour) -> list[Colour]:
@@ -66,7 +65,13 @@ class Reader:
         doubts = set(scene.doubts)
         stones = self._dice(scene, doubts) if self.dice else self._stones(scene, doubts, earlier)
         first_to_mend = next((doubt for doubt in Doubt if doubt in doubts), None)
-        return Reading(tuple(stones), first_to_mend, scene.placed(scene.tray.outline), scene.tray.surface)
+        return Reading(
+            tuple(stones),
+            first_to_mend,
+            scene.placed(scene.tray.outline),
+            scene.tray.surface,
+            scene.uncounted,
+        )
 
     def _dice(self, scene: Scene, doubts: set[Doubt]) -> list[Stone]:
         dice = []

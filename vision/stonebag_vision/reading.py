@@ -65,6 +65,7 @@ class Reading:
     doubt: Doubt | None = None
     tray: Outline = ()
     surface: Colour = (0.0, 0.0, 0.0)
+    uncounted: bool = False  # something that may be a stone was left out
 
     @property
     def sure(self) -> bool:

@@ -33,6 +33,7 @@ class Scene:
     doubts: set[Doubt]
     greyscale: bool
     empty_surface: Colour | None
+    uncounted: bool
 
     def placed(self, points: Floats) -> Outline:
         return tuple((x + self.origin[0], y + self.origin[1]) for x, y in points.tolist())
@@ -77,10 +78,11 @@ def _may_be_miscounted(thing: Thing, things: list[Thing]) -> bool:
 
 def _on_tray(
     found: Survey, tray: Tray, picture: Picture, empty: Picture | None, dice: bool, doubts: set[Doubt]
-) -> list[Thing]:
+) -> tuple[list[Thing], bool]:
+    """The things that count, and whether another may have been left out."""
     height, width = picture.shape[:2]
     usual = float(np.median([thing.radius for thing in found.things])) if found.things else 0.0
-    things = []
+    things, uncounted = [], False
     for thing in found.things + found.maybes:
         place = tray.place_of(thing)
         if (
@@ -94,6 +96,7 @@ def _on_tray(
             fringe = any(thing.radius < _GRIT * other.radius for other in touched)
             if not (fringe or tray.is_shadow(thing) or (dice and thing.chance("die") < 0.02)):
                 doubts.add(Doubt.HEAP if touched else Doubt.FAINT)
+                uncounted = True
             continue
         things.append(thing)
         if place == "edge" or min(thing.x, thing.y, width - thing.x, height - thing.y) < 0.8 * thing.radius:
@@ -102,7 +105,7 @@ def _on_tray(
             doubts.add(Doubt.HEAP)
     if any(tray.place_of(thing) != "outside" for thing in found.tangled):
         doubts.add(Doubt.HEAP)
-    return things
+    return things, uncounted
 
 
 def examine(
@@ -125,7 +128,7 @@ def examine(
     size = picture.shape[1], picture.shape[0]
     tray = find_tray(colours, clear, size, corners)
     doubts: set[Doubt] = set()
-    things = _on_tray(found, tray, picture, empty, dice, doubts)
+    things, uncounted = _on_tray(found, tray, picture, empty, dice, doubts)
 
     if intruders.has_hand(found, tray.mask):
         doubts.add(Doubt.HAND)
@@ -149,4 +152,6 @@ def examine(
                 doubts.add(Doubt.COVERED)
     if view.detail(colours) < least_detail:
         doubts.add(Doubt.BLANK)
-    return Scene(picture, origin, found, tray, things, doubts, view.is_greyscale(small), empty_surface)
+    return Scene(
+        picture, origin, found, tray, things, doubts, view.is_greyscale(small), empty_surface, uncounted
+    )
