@@ -25,7 +25,8 @@ def _stone(scene: Scene, thing: Thing, kind: Kind, face: int | None = None) -> S
 def _is_a_stone(thing: Thing, coins: bool) -> bool:
     stone = thing.chance("stone") + coins * thing.chance("coin")
     lookalike = thing.chance("die") + (not coins) * thing.chance("coin")
-    return stone > lookalike + 2 * thing.chance("foreign")
+    # Training shows far more coins and dice among stones than a table does, and a crisp is very like a stone.
+    return stone > 0.5 * lookalike + 2 * thing.chance("foreign")
 
 
 def _under_this_light(earlier: Iterable[Reading], surface: Colour) -> list[Colour]:
