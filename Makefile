@@ -23,12 +23,12 @@ install-check: .venv/installed-dev
 bench: .venv/installed build/plantcv/installed
 	$(PY) -m tests.benchmarks.vision_speed build/plantcv/bin/python
 
-# Renders the training scenes and fits both networks: about three hours on one core.
+# Renders the training scenes and fits both networks: about two hours on one core.
 TRAIN := PYTHONPATH=vision OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 build/training/bin/python -m
 networks: build/training/installed
-	$(TRAIN) training.scenes build/scenes 0 14000
-	$(TRAIN) training.fit finder build/scenes 26000 vision/stonebag_vision/models/finder.onnx
-	$(TRAIN) training.fit inspector build/scenes 40000 vision/stonebag_vision/models/inspector.onnx
+	$(TRAIN) training.scenes build/scenes 0 12600
+	$(TRAIN) training.fit finder build/scenes 22000 vision/stonebag_vision/models/finder.onnx
+	$(TRAIN) training.fit inspector build/scenes 33000 vision/stonebag_vision/models/inspector.onnx
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
