@@ -9,7 +9,7 @@ from stonebag_vision.networks import Networks
 from stonebag_vision.reading import Picture
 from stonebag_vision.survey import Survey, survey_at
 from stonebag_vision.things import Thing
-from stonebag_vision.wholes import joined_up, with_splits_doubted
+from stonebag_vision.wholes import joined_up, uncut, with_splits_doubted
 
 # The finder's pixels: for a rig's frame, for a lone photo, for a rig's frame that seems empty, and at most.
 _RIG_PIXELS, _LONE_PIXELS, _SECOND_LOOK_PIXELS, _MOST_PIXELS = 256 * 192, 320 * 240, 416 * 312, 800 * 600
@@ -68,7 +68,7 @@ def survey(networks: Networks, picture: Picture, empty: Picture | None, dice: bo
             afar = survey_at(networks, picture, None, zoom / shrink, 0.8 * least_radius)
             large += [
                 thing
-                for thing in joined_up(networks, picture, afar).things
+                for thing in (uncut(networks, picture, seen) for seen in afar.things)
                 if thing.radius > least_radius and thing.fuzziness < 0.3 and thing.sort != "foreign"
             ]
         found = _with_large(found, large, dice)

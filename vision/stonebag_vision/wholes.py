@@ -15,7 +15,8 @@ from stonebag_vision.survey import Survey, inspected
 from stonebag_vision.things import Spot, Thing
 
 
-def _uncut(networks: Networks, picture: Picture, thing: Thing) -> Thing:
+def uncut(networks: Networks, picture: Picture, thing: Thing) -> Thing:
+    """A long thing's ends can lie outside its close-up: take a wider one."""
     if not thing.overflows:
         return thing
     wider = inspected(networks, picture, Spot(thing.x, thing.y, 1.2 * thing.radius, thing.spot.strength))
@@ -31,7 +32,7 @@ def _as_one(networks: Networks, picture: Picture, first: Thing, second: Thing) -
     both = cv2.moments(cv2.convexHull(np.concatenate([first.hull, second.hull])))
     strength = max(first.spot.strength, second.spot.strength)
     spot = Spot(both["m10"] / both["m00"], both["m01"] / both["m00"], np.sqrt(both["m00"] / np.pi), strength)
-    whole = _uncut(networks, picture, inspected(networks, picture, spot))
+    whole = uncut(networks, picture, inspected(networks, picture, spot))
     holds_both = min(first.share_within(whole), second.share_within(whole)) > 0.75
     return whole if holds_both and whole.presence > 0.9 and whole.fuzziness < 0.12 else None
 
@@ -46,7 +47,7 @@ def joined_up(networks: Networks, picture: Picture, found: Survey) -> Survey:
     """Joining two that were both counted improves the guess, but is too bold to be sure of."""
     things, waiting, tangled, joined = [], list(found.things), list(found.tangled), []
     while waiting:
-        thing = _uncut(networks, picture, waiting.pop(0))
+        thing = uncut(networks, picture, waiting.pop(0))
         for second in tangled + waiting:
             if whole := _as_one(networks, picture, thing, second):
                 thing = whole
