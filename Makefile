@@ -20,7 +20,7 @@ lint: .venv/installed-dev node_modules
 install-check: .venv/installed-dev
 	.ci/check-install
 
-bench: .venv/installed build/plantcv/installed
+bench: .venv/installed-dev build/plantcv/installed
 	$(PY) -m tests.benchmarks.vision_speed build/plantcv/bin/python
 
 # Renders the training scenes and fits both networks: about two hours on one core.

@@ -17,6 +17,7 @@ from stonebag_hardware.cameras.mock import MockCamera
 from stonebag_vision.events import Settled
 from stonebag_vision.reader import Reader
 from stonebag_vision.watcher import Watcher
+from tests.benchmarks.machine import megabytes
 
 HANDFULS = [(1, 0), (0, 1), (1, 1), (2, 0), (1, 2), (2, 1), (0, 3), (2, 2), (3, 2), (5, 5)] * 2
 # A process's own peak, which unlike ru_maxrss leaves out what its parent held.
@@ -51,10 +52,6 @@ def resting(camera, sun, earth):
     while camera.busy:
         camera.read()
     return camera.read().picture
-
-
-def megabytes():
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
 def frames(reader, camera, folder, plantcv_python):

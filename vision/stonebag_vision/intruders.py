@@ -9,12 +9,9 @@ from stonebag_vision.inputs import Floats
 from stonebag_vision.reading import Picture
 from stonebag_vision.survey import Survey
 from stonebag_vision.things import Thing
+from stonebag_vision.view import grown
 
 _LEAST_HAND, _LEAST_CLUTTER = 40, 30  # thumbnail pixels
-
-
-def _grown(mask: Picture, side: int) -> Picture:
-    return np.asarray(cv2.dilate(mask, np.ones((side, side), np.uint8)), np.uint8)
 
 
 def _patches(chances: Floats, within: Picture, least_area: int) -> list[NDArray[np.bool_]]:
@@ -28,19 +25,17 @@ def _patches(chances: Floats, within: Picture, least_area: int) -> list[NDArray[
 
 
 def has_hand(found: Survey, tray: Picture) -> bool:
-    return bool(_patches(found.maps.hand, _grown(tray, 5), _LEAST_HAND))
+    return bool(_patches(found.maps.hand, grown(tray, 5), _LEAST_HAND))
 
 
 def is_finger(thing: Thing, found: Survey) -> bool:
-    return not thing.is_plain and bool(
-        (found.maps.hand[_grown(found.covered_by([thing]), 9) > 0] > 0.4).any()
-    )
+    return not thing.is_plain and bool((found.maps.hand[grown(found.covered_by([thing]), 9) > 0] > 0.4).any())
 
 
 def _is_rim(patch: NDArray[np.bool_], colours: Floats) -> bool:
     """A pencil has the same surface on both sides. A rim parts the tray from the table."""
     mask = patch.astype(np.uint8)
-    beside = _grown(mask, 13) > _grown(mask, 7)
+    beside = grown(mask, 13) > grown(mask, 7)
     places = np.argwhere(patch)
     across = np.linalg.eigh(np.cov(places.T))[1][:, 0]
     side = (np.argwhere(beside) - places.mean(0)) @ across > 0
@@ -52,5 +47,5 @@ def _is_rim(patch: NDArray[np.bool_], colours: Floats) -> bool:
 
 
 def has_clutter(found: Survey, tray: Picture, colours: Floats) -> bool:
-    inner = 1 - _grown(1 - tray, 5)
+    inner = 1 - grown(1 - tray, 5)
     return not all(_is_rim(patch, colours) for patch in _patches(found.maps.clutter, inner, _LEAST_CLUTTER))

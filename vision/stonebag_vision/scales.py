@@ -9,6 +9,7 @@ from stonebag_vision.networks import Networks
 from stonebag_vision.reading import Picture
 from stonebag_vision.survey import Survey, survey_at
 from stonebag_vision.things import Thing
+from stonebag_vision.view import grown
 from stonebag_vision.wholes import joined_up, uncut, with_splits_doubted
 
 # The finder's pixels: for a rig's frame, for a lone photo, for a rig's frame that seems empty, and at most.
@@ -50,7 +51,7 @@ def _with_large(found: Survey, large: list[Thing], dice: bool) -> Survey:
         tangled += plain if whole.sort != "die" and len(plain) > 1 else []
         maps = found.maps
         if whole.sort == "die":  # ivory, seen from too close, passes for skin
-            near_die = cv2.dilate(found.covered_by([whole]), np.ones((15, 15), np.uint8))
+            near_die = grown(found.covered_by([whole]), 15)
             maps = replace(maps, hand=maps.hand * (near_die == 0))
         found = replace(found, maps=maps, things=[*things, whole], maybes=maybes, tangled=tangled)
     return found

@@ -65,7 +65,7 @@ def _is_fixture(thing: Thing, empty: Picture) -> bool:
 
 def _clear_of(chances: Floats, small: Picture) -> Picture:
     occupied = (cv2.resize(chances, small.shape[1::-1]) > 0.4).astype(np.uint8)
-    return np.asarray(cv2.dilate(occupied, np.ones((3, 3), np.uint8)) == 0, np.uint8)
+    return np.asarray(view.grown(occupied, 3) == 0, np.uint8)
 
 
 def _may_be_miscounted(thing: Thing, things: list[Thing]) -> bool:

@@ -12,6 +12,10 @@ def _square(side: int) -> Picture:
     return np.ones((side, side), np.uint8)
 
 
+def grown(mask: Picture, side: int) -> Picture:
+    return np.asarray(cv2.dilate(mask, _square(side)), np.uint8)
+
+
 def is_dark(small: Picture) -> bool:
     return (
         cv2.minMaxLoc(cv2.blur(cv2.max(cv2.max(small[..., 0], small[..., 1]), small[..., 2]), (3, 3)))[1] < 24
@@ -36,8 +40,8 @@ def has_glare(small: Picture, bare_tray: Picture) -> bool:
     burnt = cv2.bitwise_and(cv2.inRange(small, np.full(3, 244), np.full(3, 255)), bare_tray)
     if not 20 < cv2.countNonZero(burnt) < 0.6 * cv2.countNonZero(bare_tray):
         return False
-    burnt = cv2.morphologyEx(burnt, cv2.MORPH_OPEN, _square(5))
-    ring = cv2.bitwise_and(cv2.dilate(burnt, _square(7)) - cv2.dilate(burnt, _square(3)), bare_tray)
+    burnt = np.asarray(cv2.morphologyEx(burnt, cv2.MORPH_OPEN, _square(5)), np.uint8)
+    ring = cv2.bitwise_and(grown(burnt, 7) - grown(burnt, 3), bare_tray)
     if not ring.any():
         return False
     lowest = small.min(2)
